@@ -1,88 +1,198 @@
-"""Checks that graph-ricci and its peers agree on the given graphs, and prints the speed ratios."""
+"""Checks that graph-ricci and its peers agree, and prints the table of speed ratios."""
 
 import argparse
-import random
-import statistics
 import tempfile
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
+import files
+import generators
 import numpy
-from contests import CONTESTS
-from generators import compare_generators
-from graphs import Graph
-from readers import compare_readers
-from timing import print_row, time_call, time_example
+from contests import CONTESTS, SWEPT
+from graphs import RANGES, Graph
+from shapes import SHAPES, shaped
+from timing import Peer, Timed, output_of, time_example, time_peers
 
-# With metric lengths every edge is a shortest path, which GraphRicciCurvature takes for granted.
-RANGES = {"random": (0.5, 2.0), "metric": (1.0, 2.0)}
-
-
-def compare(examples: Path, measure: str, graph: Graph, file: Path) -> float | None:
-    """Prints a row for each peer, and returns our ratio to the fastest."""
-    contest = CONTESTS[measure]
-    program, *arguments = contest.arguments.split()
-    arguments += ["--weights", "length"] if graph.lengths else []
-    arguments += ["--directed"] if graph.directed else []
-    ours, table = time_example(examples / program, [str(file), *arguments])
-    expected = numpy.array(
-        [float(contest.parse(row.rsplit(",", 1)[1])) for row in table.splitlines()[1:]]
-    )
-    ratios = []
-    for peer in contest.peers(graph):
-        theirs, result = time_call(peer.run)
-        gaps = abs(numpy.array(peer.values(result)) - expected) / numpy.maximum(abs(expected), 1)
-        if not gaps.max() <= peer.tolerance:
-            raise SystemExit(f"{measure} on {graph.name}: {peer.name} differs by {gaps.max():.3g}")
-        ratios.append(theirs / ours)
-        print_row(measure, graph.name, peer.name, (theirs, ours), gaps.max())
-    return min(ratios, default=None)
+# The work on the public networks, and their names. A star marks random lengths.
+NETWORKS = {
+    "orc": "ca-GrQc as-22july06 facebook email-Enron usair97 string-ppi cora* ca-GrQc*",
+    "orc-heat": "cora",
+    "flow": "ca-GrQc",
+    "flow-heat": "football",
+    "frc-augmented": "facebook as-22july06 email-Enron",
+    "ebc": "cora ca-GrQc facebook usair97 string-ppi cora* ca-GrQc*",
+    "efficiency": "cora ca-GrQc facebook usair97 ca-GrQc*",
+    "greedy": "ca-GrQc as-22july06 facebook",
+    "ncp": "facebook as-22july06 email-Enron",
+}
+# At ten times the size, a peer runs only if it was within this factor of the fastest.
+CONTENDER = 3
+HEADER = """\
+| Work | Graph | Edges | Fastest peer | Peer, s | petgraph | Example | ×10: peer, s | petgraph | Example |
+|---|---|--:|---|--:|--:|--:|--:|--:|--:|"""
 
 
-def main() -> None:
+@dataclass
+class Race:
+    """The peers' times and ours, at one size."""
+
+    edges: int
+    peers: list[Timed]
+    petgraph: float
+    example: float | None
+
+    def fastest(self) -> Timed | None:
+        return min(self.peers, key=lambda peer: peer.seconds, default=None)
+
+    def cells(self) -> list[str]:
+        """Ratios, or our seconds where no peer ran."""
+        peer, ours = self.fastest(), (self.petgraph, self.example)
+        if peer is None:
+            return ["", *(f"{seconds:.2g} s" if seconds else "" for seconds in ours)]
+        bound = "> " * peer.stopped
+        ratios = [peer.seconds / seconds if seconds else 0 for seconds in ours]
+        shown = [f"{bound}{ratio:,.{int(ratio < 10)}f}" if ratio else "" for ratio in ratios]
+        return [f"{bound}{peer.seconds:.2g}", *shown]
+
+
+@dataclass
+class Bench:
+    examples: Path
+    interface: Path
+    folder: Path
+    limit: float
+
+    def peers(
+        self, peers: Callable[[], Iterator[Peer]], ours: Callable[[], list[float]], skip: set[str]
+    ) -> list[Timed]:
+        """Times the peers, and stops the run if one's values are not ours."""
+        timed = time_peers(peers, skip, self.limit)
+        for peer in timed:
+            if peer.values is not None:
+                expected = numpy.array(ours())
+                gap = (abs(peer.values - expected) / numpy.maximum(abs(expected), 1)).max()
+                if not gap <= peer.tolerance:
+                    raise SystemExit(f"{peer.name} differs from us by {gap:.3g}")
+        return timed
+
+    def on_graph(self, work: str, graph: Graph, skip: set[str]) -> Race:
+        contest, file = CONTESTS[work], self.folder / "graph.txt"
+        files.SAVERS[contest.format](graph, file)
+        petgraph = float(output_of([self.interface, work, file, *graph.flags()]).stdout)
+        example, table = None, ""
+        if contest.arguments:
+            program, *arguments = (word.format(file=file) for word in contest.arguments.split())
+            command = [self.examples / program, file, *arguments, *graph.flags()]
+            example, table = time_example(command, contest.step)
+        peers = self.peers(
+            partial(contest.peers, graph, file),
+            lambda: [contest.parse(row.rsplit(",", 1)[1]) for row in table.splitlines()[1:]],
+            skip,
+        )
+        return Race(len(graph.pairs), peers, petgraph, example)
+
+    def generating(self, model: str, nodes: int, skip: set[str]) -> Race:
+        petgraph = float(output_of([self.interface, "generate", model, str(nodes)]).stdout)
+        command = [self.examples / "generate", *generators.arguments(model, nodes)]
+        example, table = time_example(command, "generate")
+        edges = table.count("\n") - 1
+        peers = self.peers(partial(generators.generators, model, nodes), lambda: [edges], skip)
+        return Race(edges, peers, petgraph, example)
+
+    def outrun(self, race: Race) -> set[str]:
+        """The peers that cannot be the fastest at ten times the size, or end within the limit."""
+        best = min((peer.seconds for peer in race.peers), default=0)
+        most = min(CONTENDER * best, self.limit / 10)
+        return {peer.name for peer in race.peers if peer.seconds > most}
+
+    def sweep(self, works: Sequence[str], shapes: Sequence[str]) -> None:
+        for work in (work for work in works if work in CONTESTS):
+            for shape in shapes:
+                contest, races = CONTESTS[work], list[Race]()
+                for graph in (shaped(shape, contest.edges, times) for times in (1, 10)):
+                    if contest.applies(graph):
+                        skip = self.outrun(races[0]) if races else set()
+                        races.append(self.on_graph(work, graph, skip))
+                print_row(work, shape, races)
+        for model in (model for model in generators.MODELS if f"generate-{model}" in works):
+            for nodes in (32, 100_000):
+                small = self.generating(model, nodes, set())
+                large = self.generating(model, 10 * nodes, self.outrun(small))
+                print_row(f"generate-{model}", f"{nodes:,} nodes", [small, large])
+
+    def on_files(self, work: str, graphs: Iterable[Graph]) -> None:
+        for graph in filter(CONTESTS[work].applies, graphs):
+            name = graph.name + ", weighted" * bool(graph.lengths)
+            print_row(work, name, [self.on_graph(work, graph, set())])
+
+
+def print_row(work: str, graph: str, races: list[Race]) -> None:
+    if races:
+        names = dict.fromkeys(peer.name for race in races if (peer := race.fastest()))
+        cells = [cell for race in races for cell in race.cells()] + [""] * 3
+        row = [work, graph, f"{races[0].edges:,}", "; ".join(names), *cells[:6]]
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def load(path: Path, lengths: str, directed: bool) -> Graph:
+    graph = Graph.read(path, directed)
+    if lengths in RANGES:
+        return graph.with_random_lengths(lengths)
+    return replace(graph, lengths=None) if lengths == "none" else graph
+
+
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("graphs", nargs="*", type=Path, help="edge lists: `u v [length]`")
-    parser.add_argument("--examples", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument(
-        "--measures", default="orc,frc-augmented,ebc", help=f"any of {','.join(CONTESTS)}"
-    )
-    parser.add_argument(
+    generating = [f"generate-{model}" for model in generators.MODELS]
+    add = parser.add_argument
+    add("graphs", nargs="*", type=Path, help="edge lists, `u v [length]`, in place of the shapes")
+    add("--examples", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--interface", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--measures", help=f"any of {','.join([*CONTESTS, *generating])}")
+    add("--shapes", default=",".join(SHAPES), help="any of %(default)s")
+    add("--networks", type=Path, metavar="DIR", help="also time the public networks in this folder")
+    add(
         "--lengths",
         choices=["file", "none", *RANGES],
         default="file",
         help="the file's third column, none, or uniform: random in [0.5, 2], metric in [1, 2]",
     )
-    parser.add_argument("--generators", type=int, metavar="NODES", help="time the generators too")
-    parser.add_argument("--reading", type=int, metavar="EDGES", help="time the reader too")
-    parser.add_argument("--directed", action="store_true")
+    add("--directed", action="store_true")
+    add(
+        "--limit",
+        type=float,
+        default=5,
+        help="the seconds after which a peer is stopped on a shape",
+    )
     options = parser.parse_args()
-    ratios: dict[str, list[float]] = {measure: [] for measure in options.measures.split(",")}
-    if unknown := ratios.keys() - CONTESTS.keys():
-        parser.error(f"unknown measures: {', '.join(unknown)}")
+    usual = ["orc", "frc-augmented", "ebc"] if options.graphs else [*SWEPT, *generating]
+    options.works = options.measures.split(",") if options.measures else usual
+    options.shapes = [shape for shape in options.shapes.split(",") if shape]
+    known = {*CONTESTS, *([] if options.graphs else generating)}
+    if unknown := ({*options.works} - known) | ({*options.shapes} - SHAPES.keys()):
+        parser.error(f"unknown: {', '.join(unknown)}")
+    return options
 
-    print("| Measure | Graph | Peer | Peer, s | Ours, s | Ratio | Largest gap |")
-    print("|---|---|---|--:|--:|--:|--:|")
-    if options.generators:
-        compare_generators(options.examples, options.generators)
-    if options.reading:
-        compare_readers(options.examples, options.reading)
+
+def main() -> None:
+    options = parse_arguments()
+    print(HEADER, flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for path in options.graphs:
-            graph = Graph.read(path, options.directed)
-            if options.lengths == "none":
-                graph = replace(graph, lengths=None)
-            elif bounds := RANGES.get(options.lengths):
-                draw = random.Random(0)
-                graph = replace(graph, lengths=[draw.uniform(*bounds) for _ in graph.pairs])
-            file = Path(folder) / "graph.txt"
-            graph.write(file)
-            for measure, found in ratios.items():
-                if ratio := compare(options.examples, measure, graph, file):
-                    found.append(ratio)
-    for measure, found in ratios.items():
-        if found:
-            mean = statistics.geometric_mean(found)
-            print(f"{measure}: {mean:.1f}x the fastest peer in the geometric mean")
+        bench = Bench(options.examples, options.interface, Path(folder), options.limit)
+        patient = replace(bench, limit=3600)
+        for work, names in NETWORKS.items() if options.networks else []:
+            if not options.measures or work in options.works:
+                for name in names.split():
+                    path = options.networks / f"{name.rstrip('*')}.txt"
+                    patient.on_files(work, [load(path, "random" if "*" in name else "file", False)])
+        if options.graphs:
+            graphs = [load(path, options.lengths, options.directed) for path in options.graphs]
+            for work in options.works:
+                patient.on_files(work, graphs)
+        else:
+            bench.sweep(options.works, options.shapes)
 
 
 if __name__ == "__main__":

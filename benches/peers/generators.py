@@ -1,39 +1,53 @@
-"""The generators beside their peers', at a mean degree of 10."""
+"""The peers' generators, at a mean degree of 10."""
 
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 import igraph
 import networkit
 import rustworkx
-from timing import print_row, time_call, time_example
+from timing import Peer
+
+MODELS = ["er", "er-directed", "ws", "ba", "planted"]
 
 
-def compare_generators(examples: Path, n: int) -> None:
-    """Each peer's call returns its graph's edge count, which must be near ours."""
+def arguments(model: str, n: int) -> list[str]:
+    """For the `generate` example."""
+    p = 10 / (n - 1)
+    options = {
+        "er": f"er --p {p}",
+        "er-directed": f"er --p {p} --directed",
+        "ws": "ws --k 10 --p 0.1",
+        "ba": "ba --m 5",
+        "planted": f"planted --groups 4 --p {2.5 * p} --p-out {0.5 * p}",
+    }
+    return [*options[model].split(), "--nodes", str(n)]
+
+
+def generators(model: str, n: int) -> Iterator[Peer]:
+    """Each call returns its graph's edge count, which must be near ours."""
     p, kit, graph = 10 / (n - 1), networkit.generators, igraph.Graph
-    models: dict[str, dict[str, Callable[[], int]]] = {
-        f"er --p {p}": {
+    blocks = [[2.5 * p if i == j else 0.5 * p for j in range(4)] for i in range(4)]
+    calls: dict[str, dict[str, Callable[[], int]]] = {
+        "er": {
             "igraph": lambda: graph.Erdos_Renyi(n, p).ecount(),
             "NetworKit": lambda: kit.ErdosRenyiGenerator(n, p).generate().numberOfEdges(),
             "rustworkx": lambda: rustworkx.undirected_gnp_random_graph(n, p).num_edges(),
         },
-        "ws --k 10 --p 0.1": {
+        "er-directed": {
+            "igraph": lambda: graph.Erdos_Renyi(n, p, directed=True).ecount(),
+            "NetworKit": lambda: kit.ErdosRenyiGenerator(n, p, True).generate().numberOfEdges(),
+            "rustworkx": lambda: rustworkx.directed_gnp_random_graph(n, p).num_edges(),
+        },
+        "ws": {
             "igraph": lambda: graph.Watts_Strogatz(1, n, 5, 0.1).ecount(),
             "NetworKit": lambda: kit.WattsStrogatzGenerator(n, 5, 0.1).generate().numberOfEdges(),
         },
-        "ba --m 5": {
+        "ba": {
             "igraph": lambda: graph.Barabasi(n, 5).ecount(),
             "NetworKit": lambda: kit.BarabasiAlbertGenerator(5, n).generate().numberOfEdges(),
             "rustworkx": lambda: rustworkx.barabasi_albert_graph(n, 5).num_edges(),
         },
+        "planted": {"igraph": lambda: graph.SBM(blocks, [n // 4] * 4).ecount()},
     }
-    for model, peers in models.items():
-        ours, table = time_example(examples / "generate", [*model.split(), "--nodes", str(n)])
-        edges = table.count("\n") - 1
-        for peer, call in peers.items():
-            theirs, count = time_call(call)
-            if abs(count - edges) > 10 * edges**0.5:
-                raise SystemExit(f"{model}: {peer} gave {count} edges, and we gave {edges}")
-            gap = abs(count / edges - 1)
-            print_row(f"generate {model[:2]}", f"{n} nodes", peer, (theirs, ours), gap)
+    for name, call in calls[model].items():
+        yield Peer(name, call, lambda count: [count], tolerance=4 / n**0.5)

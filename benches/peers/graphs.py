@@ -1,6 +1,8 @@
 """One edge list, in the form that each library wants."""
 
-from dataclasses import dataclass
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,9 @@ import igraph
 import networkit
 import networkx
 import rustworkx
+
+# With metric lengths every edge is a shortest path, which GraphRicciCurvature takes for granted.
+RANGES = {"random": (0.5, 2.0), "metric": (1.0, 2.0)}
 
 
 @dataclass
@@ -22,18 +27,30 @@ class Graph:
     directed: bool
 
     @staticmethod
-    def read(path: Path, directed: bool) -> "Graph":
-        """Reads `u v [length]` lines, without loops and repeats."""
+    def of(name: str, rows: Iterable[Sequence[str]], directed: bool) -> "Graph":
+        """From `u v [length]` rows, without loops and repeats."""
         index: dict[str, int] = {}
-        edges: dict[tuple[int, int], tuple[int, int, list[str]]] = {}
-        for line in path.read_text().splitlines():
-            fields = line.replace(",", " ").split()
+        edges: dict[tuple[int, int], tuple[int, int, Sequence[str]]] = {}
+        for fields in rows:
             if fields and fields[0][0] not in "#%" and fields[0] != fields[1]:
                 u, v = (index.setdefault(name, len(index)) for name in fields[:2])
                 edges.setdefault((u, v) if directed or u < v else (v, u), (u, v, fields[2:]))
         lengths = [float(rest[0]) for _, _, rest in edges.values() if rest]
         pairs = [(u, v) for u, v, _ in edges.values()]
-        return Graph(path.stem, len(index), pairs, lengths or None, directed)
+        return Graph(name, len(index), pairs, lengths or None, directed)
+
+    @staticmethod
+    def read(path: Path, directed: bool) -> "Graph":
+        lines = path.read_text().replace(",", " ").splitlines()
+        return Graph.of(path.stem, (line.split() for line in lines), directed)
+
+    def with_random_lengths(self, kind: str) -> "Graph":
+        draw = random.Random(0)
+        return replace(self, lengths=[draw.uniform(*RANGES[kind]) for _ in self.pairs])
+
+    def flags(self) -> list[str]:
+        """What the examples must be told about its file."""
+        return ["--weights", "length"] * bool(self.lengths) + ["--directed"] * self.directed
 
     def write(self, path: Path) -> None:
         tails = [f" {x!r}" for x in self.lengths] if self.lengths else [""] * len(self.pairs)
@@ -46,7 +63,8 @@ class Graph:
 
     @cached_property
     def igraph(self) -> Any:
-        return igraph.Graph(n=self.nodes, edges=self.pairs, directed=self.directed)
+        weights = {"weight": self.lengths} if self.lengths else {}
+        return igraph.Graph(self.nodes, self.pairs, self.directed, edge_attrs=weights)
 
     @cached_property
     def networkit(self) -> Any:

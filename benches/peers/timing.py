@@ -1,59 +1,111 @@
-"""Best-of-several timing, for the peers' calls and for our examples."""
+"""Best-of-several timing, for the peers' calls and for ours."""
 
+import multiprocessing
+import os
+import signal
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
-T = TypeVar("T")
+MOST_BATCHES = 25
+LEAST_BATCH_SECONDS = 0.01
+# For a peer that does the same work by other rules.
+UNCHECKED = float("inf")
 
-MOST_RUNS = 9
-ENOUGH_SECONDS = 1.5
+
+@dataclass
+class Peer:
+    """`run` is timed, on a loaded graph; `values` then puts its result in our form."""
+
+    name: str
+    run: Callable[[], Any]
+    values: Callable[[Any], Sequence[float]] = list
+    tolerance: float = 1e-9
 
 
-def best_of(run: Callable[[], tuple[float, T]]) -> tuple[float, T]:
-    """Repeats a self-timing run until there have been enough; gives the least time."""
-    start = time.perf_counter()
-    best, result = run()
-    for _ in range(MOST_RUNS - 1):
-        if time.perf_counter() - start > ENOUGH_SECONDS:
+@dataclass
+class Timed:
+    """A peer that was stopped has no values, and `seconds` is then a lower bound."""
+
+    name: str
+    seconds: float
+    stopped: bool = False
+    values: Sequence[float] | None = None
+    tolerance: float = UNCHECKED
+
+
+def is_enough(begin: float, best: float) -> bool:
+    return time.perf_counter() - begin > 0.25 + min(best, 0.5)
+
+
+def time_call(call: Callable[[], Any]) -> tuple[float, Any]:
+    """Quick calls are timed in batches, so a 32-node graph is scored thousands of times."""
+    begin, calls, best = time.perf_counter(), 1, float("inf")
+    for _ in range(MOST_BATCHES):
+        start = time.perf_counter()
+        for _ in range(calls):
+            result = call()
+        took = time.perf_counter() - start
+        best = min(best, took / calls)
+        calls *= 4 if took < LEAST_BATCH_SECONDS else 1
+        if is_enough(begin, best):
             break
-        best = min(best, run()[0])
     return best, result
 
 
-def time_call(call: Callable[[], T]) -> tuple[float, T]:
-    def run() -> tuple[float, T]:
+def report_peers(peers: Callable[[], Iterator[Peer]], skipped: set[str], pipe: Connection) -> None:
+    os.setsid()
+    for peer in peers():
+        if peer.name not in skipped:
+            pipe.send(peer.name)
+            seconds, result = time_call(peer.run)
+            pipe.send(seconds)
+            pipe.send((peer.values(result) if peer.tolerance < UNCHECKED else None, peer.tolerance))
+    pipe.send(None)
+
+
+def time_peers(peers: Callable[[], Iterator[Peer]], skipped: set[str], limit: float) -> list[Timed]:
+    """Times the peers in a process of their own, so that one past the limit can be stopped."""
+    ours, theirs = multiprocessing.Pipe()
+    child = multiprocessing.get_context("fork").Process(
+        target=report_peers, args=(peers, skipped, theirs)
+    )
+    child.start()
+    theirs.close()
+    timed = []
+    while name := ours.recv():
+        if not ours.poll(limit):
+            os.killpg(child.pid or 0, signal.SIGKILL)
+            timed.append(Timed(name, limit, stopped=True))
+            timed += time_peers(peers, skipped | {peer.name for peer in timed}, limit)
+            break
+        timed.append(Timed(name, ours.recv(), False, *ours.recv()))
+    child.join()
+    return timed
+
+
+def output_of(command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(f"{' '.join(map(str, command))}: {done.stderr}")
+    return done
+
+
+def time_example(command: Sequence[str | Path], step: str | None) -> tuple[float, str]:
+    """The seconds of an example's step, each time in a fresh process, and its output. The step
+    `None` is all that the example does not time: starting, writing and ending."""
+    begin, best = time.perf_counter(), float("inf")
+    for _ in range(9):
         start = time.perf_counter()
-        result = call()
-        return time.perf_counter() - start, result
-
-    return best_of(run)
-
-
-def time_example(program: Path, arguments: list[str]) -> tuple[float, str]:
-    """The seconds of an example's last measure, or else of its loading, and its output."""
-
-    def run() -> tuple[float, str]:
-        done = subprocess.run([program, *arguments, "--timing"], capture_output=True, text=True)
-        if done.returncode != 0:
-            raise SystemExit(done.stderr)
-        steps = [line.split() for line in done.stderr.splitlines() if line.startswith("time ")]
-        return [float(s) for _, name, s in steps if name not in ("table", "edges")][-1], done.stdout
-
-    return best_of(run)
-
-
-def print_row(work: str, graph: str, peer: str, seconds: tuple[float, float], gap: float) -> None:
-    theirs, ours = seconds
-    cells = [
-        work,
-        graph,
-        peer,
-        f"{theirs:.3g}",
-        f"{ours:.3g}",
-        f"{theirs / ours:.1f}",
-        f"{gap:.0e}",
-    ]
-    print(f"| {' | '.join(cells)} |", flush=True)
+        done = output_of([*command, "--timing"])
+        whole = time.perf_counter() - start
+        lines = (line.split() for line in done.stderr.splitlines() if line.startswith("time "))
+        steps = {name: float(seconds) for _, name, seconds in lines}
+        best = min(best, steps[step] if step else whole - sum(steps.values()))
+        if is_enough(begin, best):
+            break
+    return best, done.stdout
