@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use clap::{Parser, ValueEnum};
 use common::output::Table;
 use common::run::Run;
+use common::team::Machines;
 use common::{Outcome, watch};
 use graph_ricci::io::{GraphSet, write_whole};
 use graph_ricci::prune::WisOrder;
@@ -87,6 +88,8 @@ struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     run: Run,
+    #[command(flatten)]
+    machines: Machines,
 }
 
 fn main() -> ExitCode {
@@ -115,6 +118,7 @@ fn methods(args: &Args, by: By) -> Vec<Method> {
 
 fn study(args: &Args) -> Outcome {
     args.run.start()?;
+    let team = args.machines.join::<Args>()?;
     let task = args.run.step("load", |_| {
         let set = args
             .folder
@@ -141,8 +145,13 @@ fn study(args: &Args) -> Outcome {
         Study::journal,
     );
     let results = args.run.step("study", |_| {
-        watch::study(|progress| study.progress(progress).run(&trainer, &task))
+        watch::study(|progress| match (study.progress(progress), &team.cluster) {
+            (study, Some(cluster)) => cluster.run_gcn_study(&study, &trainer, &task),
+            (study, None) => study.run(&trainer, &task).map(Some),
+        })
     })?;
+    team.finish()?;
+    let Some(results) = results else { return Ok(()) };
     if let Some(folder) = &args.out {
         let report = results.report()?;
         write_whole(folder.join("results.csv"), |out| print(out, &results))?;

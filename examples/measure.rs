@@ -11,11 +11,12 @@ use common::destination::Destination;
 use common::input::{Input, name};
 use common::output::Table;
 use common::run::Run;
-use common::scoring::{EdgeMeasure, Scoring, label};
-use graph_ricci::io::{GraphFile, Output, write_whole};
+use common::scoring::{EdgeMeasure, NO_SHARDS, Scoring, label};
+use common::team::{Machines, Team};
+use graph_ricci::io::{Output, write_whole};
 use graph_ricci::plot::Picture;
-use graph_ricci::structure::{Communities, Efficiency};
-use graph_ricci::{EdgeScores, NodeScores, Progress};
+use graph_ricci::structure::Communities;
+use graph_ricci::{EdgeScores, Network, NodeScores, Progress, Result};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum NodeMeasure {
@@ -33,7 +34,20 @@ enum NodeMeasure {
     RicciCommunity,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+impl NodeMeasure {
+    /// The edge measure that this is the mean of.
+    fn of_edges(self) -> Option<EdgeMeasure> {
+        match self {
+            Self::Frc => Some(EdgeMeasure::Frc),
+            Self::FrcAugmented => Some(EdgeMeasure::FrcAugmented),
+            Self::FrcBalanced => Some(EdgeMeasure::FrcBalanced),
+            Self::Orc => Some(EdgeMeasure::Orc),
+            Self::GreedyCommunity | Self::RicciCommunity => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum GraphMeasure {
     Nodes,
     /// Distinct edges, without loops
@@ -52,6 +66,7 @@ enum GraphMeasure {
     name = "measure",
     after_help = "Examples:
   measure friends.txt --edges frc,orc,ebc --idleness 0.5
+  measure large.txt --edges ebc --samples 1000 --seed 1
   measure got.csv --weights strength --edges orc --nodes ricci-community --out got.graphml --plot got.svg"
 )]
 struct Args {
@@ -72,6 +87,8 @@ struct Args {
     scoring: Scoring,
     #[command(flatten)]
     run: Run,
+    #[command(flatten)]
+    machines: Machines,
 }
 
 enum NodeColumn {
@@ -97,22 +114,39 @@ fn measure(mut args: Args) -> Outcome {
     } else if format != Output::EdgeTable && !args.graph.is_empty() {
         return Err("--graph gives a table, so --out must be a .csv file".into());
     }
+    let has_shards = args.edges.iter().any(|measure| measure.has_shards())
+        || args.nodes.iter().any(|measure| measure.of_edges().is_some())
+        || args.graph.contains(&GraphMeasure::Efficiency);
+    if args.machines.hosts.is_some() && !has_shards {
+        return Err(NO_SHARDS.into());
+    }
+    let team = args.machines.join::<Args>()?;
     let file = args.input.load(&args.run)?;
 
-    let (mut of_edges, mut of_nodes) = (Vec::new(), Vec::new());
+    let (mut of_edges, mut errors, mut of_nodes) = (Vec::new(), Vec::new(), Vec::new());
     for &measure in &args.edges {
-        let score = |progress| args.scoring.score(measure, file.network(), progress);
-        of_edges.push((label(&measure), args.run.step(&label(&measure), score)?));
+        let score = |progress| args.scoring.score(measure, file.network(), &team, progress);
+        let (scores, error) = args.run.step(&label(&measure), score)?;
+        of_edges.push((label(&measure), scores));
+        errors.extend(error.map(|error| (error_label(&measure), error)));
     }
     for &measure in &args.nodes {
-        let column = |progress| node_column(&args.scoring, measure, &file, progress);
+        let column =
+            |progress| node_column(&args.scoring, measure, file.network(), &team, progress);
         of_nodes.push((label(&measure), args.run.step(&label(&measure), column)?));
+    }
+    let of_graph = graph_rows(&args, file.network(), &team)?;
+    if !team.finish()? {
+        return Ok(());
     }
 
     let (mut export, mut picture) =
         (file.export(), Picture::new(file.network()).names(|node| name(&file, node)));
     for (label, scores) in &of_edges {
         (export, picture) = (export.edge_scores(label, scores)?, picture.scores(label, scores));
+    }
+    for (label, errors) in &errors {
+        export = export.edge_scores(label, errors)?;
     }
     for (label, column) in &of_nodes {
         (export, picture) = match column {
@@ -126,7 +160,7 @@ fn measure(mut args: Args) -> Outcome {
     }
     args.destination.plot(&picture)?;
     if !args.graph.is_empty() {
-        return print_graph(&args, &file);
+        return print_graph(&args.destination, &of_graph);
     }
     args.destination.write(
         if args.destination.out.is_some() { export } else { export.without_weights() },
@@ -134,54 +168,63 @@ fn measure(mut args: Args) -> Outcome {
     )
 }
 
+/// The name of an estimate's standard error.
+fn error_label(measure: &impl ValueEnum) -> String {
+    format!("{}_se", label(measure))
+}
+
 fn node_column(
     scoring: &Scoring,
     measure: NodeMeasure,
-    file: &GraphFile,
+    network: &Network,
+    team: &Team,
     progress: Progress,
-) -> graph_ricci::Result<NodeColumn> {
-    let network = file.network();
-    let of_edges = match measure {
-        NodeMeasure::Frc => EdgeMeasure::Frc,
-        NodeMeasure::FrcAugmented => EdgeMeasure::FrcAugmented,
-        NodeMeasure::FrcBalanced => EdgeMeasure::FrcBalanced,
-        NodeMeasure::Orc => EdgeMeasure::Orc,
-        NodeMeasure::GreedyCommunity => {
-            return scoring
-                .modularity(progress)
-                .greedy_communities(network)
-                .map(NodeColumn::Communities);
+) -> Result<NodeColumn> {
+    Ok(match (measure.of_edges(), measure) {
+        (Some(of_edges), _) => {
+            let (scores, _) = scoring.score(of_edges, network, team, progress)?;
+            NodeColumn::Means(scores.node_means(), scores)
         }
-        NodeMeasure::RicciCommunity => {
-            return scoring.ricci_communities(network, progress).map(NodeColumn::Communities);
+        (None, NodeMeasure::GreedyCommunity) => {
+            NodeColumn::Communities(scoring.modularity(progress).greedy_communities(network)?)
         }
-    };
-    let scores = scoring.score(of_edges, network, progress)?;
-    Ok(NodeColumn::Means(scores.node_means(), scores))
+        (None, _) => NodeColumn::Communities(scoring.ricci_communities(network, progress)?),
+    })
 }
 
-fn print_graph(args: &Args, file: &GraphFile) -> Outcome {
-    let network = file.network();
-    let value = |measure: &GraphMeasure| {
-        args.run.step(&label(measure), |progress| match measure {
-            GraphMeasure::Nodes => Ok(network.node_count() as f64),
-            GraphMeasure::Edges => Ok(network.edge_count() as f64),
-            GraphMeasure::Directed => Ok(f64::from(network.is_directed())),
-            GraphMeasure::Modularity => {
-                Ok(args.scoring.modularity(progress).greedy_communities(network)?.modularity())
-            }
-            GraphMeasure::Efficiency => Efficiency::default().progress(progress).run(network),
-        })
-    };
-    let values = args.graph.iter().map(value).collect::<Result<Vec<_>, _>>()?;
+fn graph_rows(args: &Args, network: &Network, team: &Team) -> Result<Vec<(String, f64)>> {
+    let (mut rows, mut errors) = (Vec::new(), Vec::new());
+    for measure in &args.graph {
+        let value = args.run.step(&label(measure), |progress| -> Result<f64> {
+            Ok(match measure {
+                GraphMeasure::Nodes => network.node_count() as f64,
+                GraphMeasure::Edges => network.edge_count() as f64,
+                GraphMeasure::Directed => f64::from(network.is_directed()),
+                GraphMeasure::Modularity => {
+                    args.scoring.modularity(progress).greedy_communities(network)?.modularity()
+                }
+                GraphMeasure::Efficiency => {
+                    let (value, error) = args.scoring.efficiency(network, team, progress)?;
+                    errors.extend(error.map(|error| (error_label(measure), error)));
+                    value
+                }
+            })
+        });
+        rows.push((label(measure), value?));
+    }
+    rows.extend(errors);
+    Ok(rows)
+}
+
+fn print_graph(destination: &Destination, rows: &[(String, f64)]) -> Outcome {
     let print = |out: &mut dyn Write| {
         let mut table = Table::new(out, ["measure", "value"])?;
-        for (measure, value) in args.graph.iter().zip(&values) {
-            table.value(label(measure))?.value(value)?.end_row()?;
+        for (measure, value) in rows {
+            table.value(measure)?.value(value)?.end_row()?;
         }
         table.finish()
     };
-    match &args.destination.out {
+    match &destination.out {
         Some(path) => Ok(write_whole(path, |out| print(out))?),
         None => Ok(print(&mut std::io::stdout())?),
     }

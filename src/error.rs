@@ -80,6 +80,9 @@ pub enum Error {
     /// A picture could not be drawn.
     #[error("drawing failed: {0}")]
     Drawing(String),
+    /// A process of a cluster could not be reached, stopped or was lost.
+    #[error("{0}")]
+    Cluster(String),
     /// The [`Progress`](crate::Progress) hook asked to stop.
     #[error("cancelled")]
     Cancelled,

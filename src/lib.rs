@@ -26,6 +26,8 @@
 //! | Draw random graphs | [`generate`] |
 //! | Solve a transport problem | [`transport`] |
 //! | Wire a neural network on a graph | [`wiring`] |
+//! | Estimate from sampled sources | [`Sampled`] |
+//! | Cut work into parts, or share it among machines | [`shard`], and `cluster` (a feature) |
 //! | Read and write files | `io` (a default feature) |
 //! | Draw pictures | `plot` (a feature) |
 //! | Train networks, and rerun two papers' experiments | `train` and `study` (the feature `train`) |
@@ -38,6 +40,8 @@
 #![forbid(unsafe_code)]
 
 pub mod centrality;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 pub mod curvature;
 mod error;
 pub mod generate;
@@ -50,6 +54,9 @@ pub mod plot;
 mod progress;
 pub mod prune;
 mod random;
+mod sample;
+mod settings;
+pub mod shard;
 pub mod structure;
 #[cfg(feature = "train")]
 pub mod study;
@@ -64,6 +71,8 @@ pub use graph::{
     ToNetwork, WeightKind,
 };
 pub use progress::{Progress, Update};
+pub use sample::{Estimated, Sampled};
+pub use settings::Settings;
 pub use {ndarray, petgraph};
 
 /// The README's sample is a test.

@@ -54,6 +54,17 @@ impl Progress {
         Self(Some(Arc::new(hook)))
     }
 
+    /// This hook, which also cancels once `stops` says so.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn or_until(&self, stops: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        let hook = self.0.clone();
+        Self::new(move |update| match &hook {
+            _ if stops() => ControlFlow::Break(()),
+            Some(hook) => hook(update),
+            None => ControlFlow::Continue(()),
+        })
+    }
+
     /// Announces a task of `total` units, which gives the hook a first chance to cancel.
     pub(crate) fn start(&self, task: &'static str, total: usize) -> Result<Tracker<'_>> {
         let update = Update { task, done: 0, total: total as u64 };

@@ -8,6 +8,7 @@ pub mod input;
 pub mod output;
 pub mod run;
 pub mod scoring;
+pub mod team;
 pub mod watch;
 
 use std::process::ExitCode;
@@ -37,4 +38,10 @@ pub fn exit(outcome: Outcome) -> ExitCode {
     }
     output::note(format_args!("error: {message}"));
     ExitCode::FAILURE
+}
+
+/// A number from 0 to 1. The library checks it too, but only after the work that leads up to its use.
+pub fn parse_share(text: &str) -> Result<f64, &'static str> {
+    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("it must be a number from 0 to 1")
 }

@@ -7,11 +7,12 @@ use graph_ricci::curvature::{
 };
 use graph_ricci::petgraph::graph::{EdgeIndex, NodeIndex};
 use graph_ricci::prune::{Scorer, jaccard_similarity};
-use graph_ricci::structure::{Communities, Modularity};
+use graph_ricci::structure::{Communities, Efficiency, Modularity};
 use graph_ricci::{EdgeScores, Network, Progress, Result};
 
 use super::input::set;
 use super::output::note;
+use super::team::Team;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum EdgeMeasure {
@@ -32,6 +33,16 @@ pub enum EdgeMeasure {
     /// Random scores, the control
     Random,
 }
+
+impl EdgeMeasure {
+    /// Whether several machines can share its work.
+    pub fn has_shards(self) -> bool {
+        !matches!(self, Self::Flow | Self::Jaccard | Self::Random)
+    }
+}
+
+pub const NO_SHARDS: &str =
+    "--hosts shares only the curvatures, betweenness and efficiency of one graph";
 
 /// A choice's name on the command line.
 pub fn label(choice: &impl ValueEnum) -> String {
@@ -91,6 +102,9 @@ pub struct Scoring {
     /// EBC: divide by the number of pairs
     #[arg(long)]
     normalize: bool,
+    /// EBC and efficiency: estimate them from this many sources, drawn by --seed [default: exact]
+    #[arg(long, value_name = "K", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..))]
+    samples: Option<usize>,
     /// Modularity: larger values favour smaller communities
     #[arg(long, default_value_t = 1.0, allow_negative_numbers = true)]
     resolution: f64,
@@ -154,39 +168,79 @@ impl Scoring {
         Modularity::default().resolution(self.resolution).progress(progress)
     }
 
-    pub fn scorer(
-        &self,
-        measure: EdgeMeasure,
-        progress: Progress,
-    ) -> Box<dyn Scorer<NodeIndex, EdgeIndex> + '_> {
-        let forman =
-            |variant, progress| Box::new(Forman::default().variant(variant).progress(progress));
-        match measure {
-            EdgeMeasure::Frc => forman(FormanVariant::Plain, progress),
-            EdgeMeasure::FrcAugmented => forman(FormanVariant::Augmented, progress),
-            EdgeMeasure::FrcBalanced => forman(FormanVariant::Balanced, progress),
-            EdgeMeasure::Orc => Box::new(self.ollivier().progress(progress)),
-            EdgeMeasure::Ebc => {
-                let normalization =
-                    if self.normalize { Normalization::Pairs } else { Normalization::None };
-                Box::new(Betweenness::default().normalization(normalization).progress(progress))
-            }
-            EdgeMeasure::Flow => Box::new(move |network: &Network| {
-                Ok(self.flow(RicciFlow::default(), network, progress.clone())?.lengths().clone())
-            }),
-            EdgeMeasure::Jaccard => Box::new(|network: &Network| jaccard_similarity(network)),
-            EdgeMeasure::Random => {
-                Box::new(|network: &Network| EdgeScores::random(network, self.seed))
-            }
-        }
+    fn forman(measure: EdgeMeasure) -> Forman {
+        Forman::default().variant(match measure {
+            EdgeMeasure::FrcAugmented => FormanVariant::Augmented,
+            EdgeMeasure::FrcBalanced => FormanVariant::Balanced,
+            _ => FormanVariant::Plain,
+        })
     }
 
+    /// The efficiency, and the standard error of an estimate.
+    pub fn efficiency(
+        &self,
+        network: &Network,
+        team: &Team,
+        progress: Progress,
+    ) -> Result<(f64, Option<f64>)> {
+        let efficiency = Efficiency::default().progress(progress);
+        let Some(sources) = self.samples else {
+            return Ok((team.run(&efficiency, network, Efficiency::run)?, None));
+        };
+        let estimate =
+            team.run(&efficiency.sampled(sources, self.seed), network, |m, net| m.run(net))?;
+        Ok((estimate.value, estimate.standard_error))
+    }
+
+    /// The scores, and the standard errors of estimates.
     pub fn score(
         &self,
         measure: EdgeMeasure,
         network: &Network,
+        team: &Team,
         progress: Progress,
-    ) -> Result<EdgeScores> {
-        self.scorer(measure, progress).score(network)
+    ) -> Result<(EdgeScores, Option<EdgeScores>)> {
+        let scores = match measure {
+            EdgeMeasure::Frc | EdgeMeasure::FrcAugmented | EdgeMeasure::FrcBalanced => {
+                team.run(&Self::forman(measure).progress(progress), network, Forman::run)
+            }
+            EdgeMeasure::Orc => {
+                team.run(&self.ollivier().progress(progress), network, Ollivier::run)
+            }
+            EdgeMeasure::Ebc => {
+                let normalization =
+                    if self.normalize { Normalization::Pairs } else { Normalization::None };
+                let exact = Betweenness::default().normalization(normalization).progress(progress);
+                if let Some(sources) = self.samples {
+                    let estimate =
+                        team.run(&exact.sampled(sources, self.seed), network, |m, net| m.run(net))?;
+                    return Ok((estimate.value, estimate.standard_error));
+                }
+                team.run(&exact, network, Betweenness::run)
+            }
+            EdgeMeasure::Flow => {
+                Ok(self.flow(RicciFlow::default(), network, progress)?.lengths().clone())
+            }
+            EdgeMeasure::Jaccard => jaccard_similarity(network),
+            EdgeMeasure::Random => EdgeScores::random(network, self.seed),
+        };
+        Ok((scores?, None))
+    }
+
+    /// For scoring again and again. Alone, a curvature recomputes only what a removal can affect.
+    pub fn scorer<'a>(
+        &'a self,
+        measure: EdgeMeasure,
+        team: &'a Team,
+    ) -> Box<dyn Scorer<NodeIndex, EdgeIndex> + 'a> {
+        match (measure, &team.cluster) {
+            (EdgeMeasure::Frc | EdgeMeasure::FrcAugmented | EdgeMeasure::FrcBalanced, None) => {
+                Box::new(Self::forman(measure))
+            }
+            (EdgeMeasure::Orc, None) => Box::new(self.ollivier()),
+            _ => Box::new(move |network: &Network| {
+                Ok(self.score(measure, network, team, Progress::default())?.0)
+            }),
+        }
     }
 }

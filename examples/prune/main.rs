@@ -16,7 +16,8 @@ use common::destination::{Destination, check_folder};
 use common::input::{Input, end_names, name};
 use common::output::{Table, note};
 use common::run::Run;
-use common::scoring::{EdgeMeasure, Scoring, label};
+use common::scoring::{EdgeMeasure, NO_SHARDS, Scoring, label};
+use common::team::Machines;
 use graph_ricci::EdgeScores;
 use graph_ricci::io::{GraphFile, Output, write_whole};
 use graph_ricci::plot::Picture;
@@ -55,6 +56,8 @@ struct Args {
     scoring: Scoring,
     #[command(flatten)]
     run: Run,
+    #[command(flatten)]
+    machines: Machines,
 }
 
 fn main() -> ExitCode {
@@ -65,15 +68,20 @@ fn prune(args: &Args) -> Outcome {
     args.run.start()?;
     let method = args.by.unwrap_or(Method::Score(EdgeMeasure::Orc));
     args.options.check(method)?;
-    if args.roles && method != Method::Ncp {
+    let folder = args.input.file.as_ref().filter(|path| path.is_dir());
+    let has_shards = matches!(method, Method::Score(measure) if measure.has_shards());
+    if args.machines.hosts.is_some() && (folder.is_some() || !has_shards) {
+        return Err(NO_SHARDS.into());
+    } else if args.roles && method != Method::Ncp {
         return Err("--roles needs --by ncp".into());
-    } else if let Some(folder) = args.input.file.as_ref().filter(|path| path.is_dir()) {
+    } else if let Some(folder) = folder {
         return set::prune(args, method, folder);
     }
     let format = args.destination.format(args.roles, &args.input)?;
     args.removed
         .iter()
         .try_for_each(|path| check_folder(path).and(args.input.check_spared(path)))?;
+    let team = args.machines.join::<Args>()?;
     let file = args.input.load(&args.run)?;
     let mut methods = vec![method];
     if args.by.is_none() && args.input.file.is_none() {
@@ -83,10 +91,13 @@ fn prune(args: &Args) -> Outcome {
     let mut results = Vec::new();
     for method in methods {
         let prune = |progress| {
-            args.options.prune(method, file.network(), &protected, &args.scoring, progress)
+            args.options.prune(method, file.network(), &protected, (&args.scoring, &team), progress)
         };
         let (pruning, scores) = args.run.step(&label(&method), prune)?;
         results.push((label(&method), pruning, scores));
+    }
+    if !team.finish()? {
+        return Ok(());
     }
 
     let (by, pruning, scores) = &results[0];

@@ -9,9 +9,10 @@ use graph_ricci::petgraph::graph::{EdgeIndex, NodeIndex};
 use graph_ricci::prune::{Components, EdgePruner, First, Ncp, Pruning, Ties, Walk, Wis, WisOrder};
 use graph_ricci::{EdgeScores, Network, Progress, Result};
 
-use crate::common::Outcome;
 use crate::common::input::{distinct_edges, set};
 use crate::common::scoring::{EdgeMeasure, Scoring, label};
+use crate::common::team::Team;
+use crate::common::{Outcome, parse_share};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -41,19 +42,11 @@ impl ValueEnum for Method {
     }
 }
 
-/// Checked here too, so that a slip costs no scoring time.
-fn parse_fraction(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or("it must be a number from 0 to 1")
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Pruning")]
 pub struct Options {
     /// The share of the edges to remove [default: 0.3]
-    #[arg(long,  value_parser = parse_fraction, allow_negative_numbers = true)]
+    #[arg(long, value_parser = parse_share, allow_negative_numbers = true)]
     fraction: Option<f64>,
     /// Instead, remove the edges beyond this score: above it for curvature, below it for betweenness
     #[arg(long, conflicts_with = "fraction", allow_negative_numbers = true)]
@@ -183,7 +176,7 @@ impl Options {
         method: Method,
         network: &Network,
         protected: &Protected,
-        scoring: &Scoring,
+        (scoring, team): (&Scoring, &Team),
         progress: Progress,
     ) -> Result<(Pruning, Option<EdgeScores>)> {
         let (pruner, fraction) =
@@ -195,12 +188,12 @@ impl Options {
             }
             (Method::Score(measure), Some(batch)) => pruner.progress(progress).rescoring(
                 network,
-                &*scoring.scorer(measure, Progress::default()),
+                &*scoring.scorer(measure, team),
                 fraction,
                 batch,
             ),
             (Method::Score(measure), None) => {
-                let scores = scoring.score(measure, network, progress)?;
+                let (scores, _) = scoring.score(measure, network, team, progress)?;
                 let pruning = match self.threshold {
                     Some(threshold) => pruner.threshold(&scores, threshold),
                     None => pruner.fraction(&scores, fraction),

@@ -10,6 +10,7 @@ use crate::Args;
 use crate::common::Outcome;
 use crate::common::output::note;
 use crate::common::scoring::label;
+use crate::common::team::Team;
 use crate::method::{Method, Protected};
 
 pub fn prune(args: &Args, method: Method, folder: &Path) -> Outcome {
@@ -34,7 +35,13 @@ pub fn prune(args: &Args, method: Method, folder: &Path) -> Outcome {
             scoring.seed = scoring.seed.wrapping_add(index as u64);
             Ok(args
                 .options
-                .prune(method, network, &Protected::default(), &scoring, Progress::default())?
+                .prune(
+                    method,
+                    network,
+                    &Protected::default(),
+                    (&scoring, &Team::default()),
+                    Progress::default(),
+                )?
                 .0)
         };
         set.networks().par_iter().enumerate().map(prune).collect::<graph_ricci::Result<Vec<_>>>()

@@ -9,6 +9,7 @@ use graph_ricci::study::rwnn::{Concurrency, Results, Study, Verdict};
 use crate::common::Outcome;
 use crate::common::output::note;
 use crate::common::run::Run;
+use crate::common::team::Machines;
 use crate::common::watch;
 use crate::graph::{MeasureArg, ModelArg};
 use crate::tables;
@@ -38,6 +39,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    machines: Machines,
+    #[command(flatten)]
     training: Training,
 }
 
@@ -53,6 +56,7 @@ pub fn run(args: &Args, run: &Run) -> Outcome {
             temporary.path()
         }
     };
+    let team = args.machines.join::<crate::Args>()?;
     let task = args.training.task(run)?;
     let trainer = args.training.trainer(&task, folder)?;
     let study = Study::default()
@@ -70,8 +74,15 @@ pub fn run(args: &Args, run: &Run) -> Outcome {
     let (architecture, journal) =
         (task.architecture(args.training.channels), folder.join("journal.jsonl"));
     let results = run.step("study", |_| {
-        watch::study(|progress| study.progress(progress).run(&*trainer, architecture, journal))
+        watch::study(|progress| match (study.progress(progress), &team.cluster) {
+            (study, Some(cluster)) => {
+                cluster.run_rwnn_study(&study, &*trainer, architecture, journal)
+            }
+            (study, None) => study.run(&*trainer, architecture, journal).map(Some),
+        })
     })?;
+    team.finish()?;
+    let Some(results) = results else { return Ok(()) };
 
     let report = results.report()?;
     write_whole(folder.join("results.csv"), |out| tables::rows(out, &results))?;

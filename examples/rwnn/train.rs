@@ -54,8 +54,12 @@ fn train_here(
     let mut network = Rwnn::new(blueprint, seed)?;
     if let Some(path) = &args.save {
         // A path that cannot be written should fail now, not after the training.
-        let opened = std::fs::File::options().append(true).create(true).open(path);
-        opened.map_err(|error| format!("{}: {error}", path.display()))?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let probe = match path.exists() {
+            true => std::fs::File::options().append(true).open(path),
+            false => tempfile::tempfile_in(folder.unwrap_or(".".as_ref())),
+        };
+        probe.map_err(|error| format!("{}: {error}", path.display()))?;
     }
     let start = Instant::now();
     if run.step("train", |progress| network.fit(task, &recipe, seed, &progress))? == Fit::Diverged {

@@ -30,13 +30,8 @@ enum AugmentationArg {
 #[derive(clap::Args)]
 pub struct Answering {
     /// Of two classes, an image is positive when its probability exceeds this
-    #[arg(long, default_value_t = 0.1, value_parser = probability, allow_negative_numbers = true)]
+    #[arg(long, default_value_t = 0.1, value_parser = crate::common::parse_share, allow_negative_numbers = true)]
     pub threshold: f64,
-}
-
-/// Checked here so that a slip does not show only after the training.
-fn probability(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|p| (0.0..=1.0).contains(p)).ok_or("it must be from 0 to 1")
 }
 
 #[derive(clap::Args)]

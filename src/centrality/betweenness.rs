@@ -1,9 +1,14 @@
 //! The options of edge betweenness.
 
+use super::counts::Sums;
 use super::fold::Folded;
-use super::sources::sum_over_sources;
+use super::sources::{from_fixed, sum_over_sources};
 use crate::graph::Csr;
-use crate::{EdgeScores, LeastSignificant, Progress, Result, ToNetwork};
+use crate::sample::Draw;
+use crate::shard::{Shard, Shardable, Split, Tally, Totals, damaged};
+use crate::{
+    EdgeScores, Id, LeastSignificant, Network, Progress, Result, Sampled, Settings, ToNetwork,
+};
 
 /// Exact betweenness of every edge, not normalised. See [`Betweenness`].
 ///
@@ -65,7 +70,7 @@ pub enum Normalization {
 #[must_use]
 pub struct Betweenness {
     normalization: Normalization,
-    progress: Progress,
+    pub(super) progress: Progress,
 }
 
 impl Betweenness {
@@ -86,18 +91,83 @@ impl Betweenness {
         EdgeScores::new(network, values, LeastSignificant::Lowest)
     }
 
+    /// Estimates the scores from this many sources, in about that share of the time. See [`Sampled`].
+    ///
+    /// An edge's standard error is itself estimated from the sample. It is too small for an edge that
+    /// owes much to a few sources, such as its own ends, if none of them was drawn.
+    ///
+    /// ```
+    /// use graph_ricci::{centrality::Betweenness, generate};
+    ///
+    /// let (graph, edge) = (generate::barabasi_albert(2_000, 3, 1)?, 0.into());
+    /// let estimate = Betweenness::default().sampled(200, 7).run(&graph)?;
+    /// let exact = Betweenness::default().run(&graph)?.get(edge).unwrap();
+    /// let error = estimate.standard_error.unwrap().get(edge).unwrap();
+    /// assert!((estimate.value.get(edge).unwrap() - exact).abs() < 3.0 * error);
+    /// # Ok::<(), graph_ricci::Error>(())
+    /// ```
+    pub fn sampled(self, sources: usize, seed: u64) -> Sampled<Self> {
+        Sampled { measure: self, draw: Draw { sources, seed } }
+    }
+
     pub(crate) fn values(&self, csr: &Csr) -> Result<Vec<f64>> {
-        let folded = Folded::new(csr);
-        let sums = sum_over_sources(&folded.core, &self.progress)?;
-        let mut values = folded.unfold(csr, &sums);
+        let folded = Folded::new(csr, None);
+        let totals = sum_over_sources(&folded.core, Shard::WHOLE, &self.progress)?;
+        self.normalised(csr, &folded, totals)
+    }
+
+    fn normalised(&self, csr: &Csr, folded: &Folded, totals: Vec<u128>) -> Result<Vec<f64>> {
+        let ([mut values, _], divisor) = (unfold(csr, folded, totals)?, self.divisor(csr));
+        values.iter_mut().for_each(|value| *value /= divisor);
+        Ok(values)
+    }
+
+    /// Of sums over ordered pairs.
+    pub(super) fn divisor(&self, csr: &Csr) -> f64 {
         let nodes = csr.node_count() as f64;
-        // So far, every pair was counted in both orders.
-        let divisor = match self.normalization {
+        match self.normalization {
             Normalization::Pairs => nodes * (nodes - 1.0),
             Normalization::None if csr.is_directed() => 1.0,
             Normalization::None => 2.0,
-        };
-        values.iter_mut().for_each(|value| *value /= divisor);
-        Ok(values)
+        }
+    }
+}
+
+/// [`Folded::unfold`] of the sums of all shards.
+pub(super) fn unfold(csr: &Csr, folded: &Folded, totals: Vec<u128>) -> Result<[Vec<f64>; 2]> {
+    if totals.len() != Sums::size(&folded.core) {
+        return Err(damaged());
+    }
+    Ok(folded.unfold(csr, &Sums::new(&folded.core, totals.into_iter().map(from_fixed))))
+}
+
+impl Shardable for Betweenness {}
+
+impl Split for Betweenness {
+    type Output<N: Id, E: Id> = EdgeScores<N, E>;
+
+    fn settings<N: Id, E: Id>(&self, _: &Network<N, E>) -> Result<Settings> {
+        Ok(Settings::default()
+            .with("the measure", "edge betweenness")
+            .with("the normalization", format!("{:?}", self.normalization)))
+    }
+
+    fn hook(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    fn tally<N: Id, E: Id>(&self, network: &Network<N, E>, shard: Shard) -> Result<Tally> {
+        let sums = sum_over_sources(&Folded::new(network.csr(), None).core, shard, &self.progress)?;
+        Ok(Tally { sums, ..Tally::default() })
+    }
+
+    fn finish<N: Id, E: Id>(
+        &self,
+        network: Network<N, E>,
+        totals: Totals,
+    ) -> Result<EdgeScores<N, E>> {
+        let csr = network.csr();
+        let values = self.normalised(csr, &Folded::new(csr, None), totals.sums)?;
+        EdgeScores::new(network, values, LeastSignificant::Lowest)
     }
 }

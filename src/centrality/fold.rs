@@ -3,17 +3,20 @@
 //! Every path out of a tree passes its root, so the root can stand for all the tree's sources and
 //! targets. A tree edge's betweenness is the sources on one side times the targets on the other.
 
-use super::counts::{LANES, Sums};
+use super::counts::{LANES, SQUARES_UNIT, Sums};
 use crate::graph::{Adjacency, Clustered, Csr, gather};
 
 /// What is left without trees.
 pub(super) struct Core {
     pub(super) shape: Clustered,
-    /// For each node, itself and the folded nodes that reach it; then those that it reaches.
+    /// For each node, the sources among itself and the folded nodes that reach it; then itself and
+    /// the folded nodes that it reaches.
     pub(super) sources: Vec<f64>,
     pub(super) targets: Vec<f64>,
     /// Whether the searches must count who reaches whom. Undirected, the components say it.
     pub(super) needs_reach: bool,
+    /// Whether they must sum squares, for a standard error.
+    pub(super) needs_squares: bool,
 }
 
 /// A folded node, with its arcs to and from its parent. Undirected, they are one edge.
@@ -64,10 +67,15 @@ fn peel(csr: &Csr) -> (Vec<Leaf>, Vec<bool>) {
 }
 
 impl Folded {
-    pub(super) fn new(csr: &Csr) -> Self {
+    /// The sources are the `sampled` nodes, or all.
+    pub(super) fn new(csr: &Csr, sampled: Option<&[bool]>) -> Self {
         let nodes = csr.node_count();
         let (leaves, folded) = peel(csr);
-        let (mut sources, mut targets) = (vec![1.0; nodes], vec![1.0; nodes]);
+        let mut targets = vec![1.0; nodes];
+        let mut sources: Vec<f64> = sampled.map_or_else(
+            || targets.clone(),
+            |by_node| by_node.iter().map(|&is| is.into()).collect(),
+        );
         for &Leaf { node, parent, up, down } in &leaves {
             sources[parent] += up.map_or(0.0, |_| sources[node]);
             targets[parent] += down.map_or(0.0, |_| targets[node]);
@@ -79,31 +87,38 @@ impl Folded {
             targets: gather(&targets, &shape.nodes),
             shape,
             needs_reach: csr.is_directed() && !leaves.is_empty(),
+            needs_squares: sampled.is_some(),
         };
         Self { core, leaves, sources, targets }
     }
 
-    /// Every edge's betweenness over ordered pairs.
-    pub(super) fn unfold(&self, csr: &Csr, sums: &Sums) -> Vec<f64> {
+    /// Every edge's betweenness over ordered pairs; and for a sample, the sum of the squares of the
+    /// sources' parts in it.
+    pub(super) fn unfold(&self, csr: &Csr, sums: &Sums) -> [Vec<f64>; 2] {
         let mut values = vec![0.0; csr.edge_count()];
-        self.core
-            .shape
-            .edges
-            .iter()
-            .zip(&sums.betweenness)
-            .for_each(|(&edge, &sum)| values[edge as usize] = sum);
+        let mut squares = vec![0.0; csr.edge_count() * usize::from(self.core.needs_squares)];
+        let mut add = |edge: u32, sum: f64, of_squares: f64| {
+            values[edge as usize] += sum;
+            squares.get_mut(edge as usize).into_iter().for_each(|held| *held += of_squares);
+        };
+        for (place, (&edge, &sum)) in
+            self.core.shape.edges.iter().zip(&sums.betweenness).enumerate()
+        {
+            add(edge, sum, sums.squares.get(place).map_or(0.0, |sum| sum / SQUARES_UNIT));
+        }
         // Right as they stand for the root of a component that is all tree.
         let (mut reached_by, mut reaches) = (self.sources.clone(), self.targets.clone());
         for component in
             self.core.shape.component_starts.windows(2).map(|pair| pair[0].0..pair[1].0)
         {
-            let size: f64 = self.core.sources[component.clone()].iter().sum();
+            let [sources, targets] = [&self.core.sources, &self.core.targets]
+                .map(|counts| counts[component.clone()].iter().sum::<f64>());
             for place in component {
                 let node = self.core.shape.nodes[place] as usize;
                 (reached_by[node], reaches[node]) = if self.core.needs_reach {
                     (sums.reached_by[place], sums.reaches[place])
                 } else {
-                    (size, size)
+                    (sources, targets)
                 };
             }
         }
@@ -111,15 +126,15 @@ impl Folded {
             let (sources, targets) = (self.sources[node], self.targets[node]);
             if let Some(edge) = up {
                 let beyond = reaches[parent] - down.map_or(0.0, |_| targets);
-                values[edge as usize] += sources * beyond;
+                add(edge, sources * beyond, sources * beyond * beyond);
                 reaches[node] += beyond;
             }
             if let Some(edge) = down {
                 let beyond = reached_by[parent] - up.map_or(0.0, |_| sources);
-                values[edge as usize] += beyond * targets;
+                add(edge, beyond * targets, beyond * targets * targets);
                 reached_by[node] += beyond;
             }
         }
-        values
+        [values, squares]
     }
 }

@@ -1,13 +1,14 @@
 //! Edge betweenness: how many shortest paths run through each edge.
 //!
 //! Trees are folded away first (`fold`). On the core that is left, a search lists the shortest-path
-//! arcs from a batch of sources (`paths`, and with lengths `tight`), and Brandes' two passes run over those arcs alone, for
-//! all the batch's sources at once (`counts`). `sources` sums the batches.
+//! arcs from a batch of sources (`paths`, and with lengths `tight`), and Brandes' two passes run over
+//! those arcs alone, for all the batch's sources at once (`counts`). `sources` sums the batches.
 
 mod betweenness;
 mod counts;
 mod fold;
 mod paths;
+mod sampled;
 mod sources;
 mod tight;
 

@@ -1,4 +1,4 @@
-//! Sums betweenness over all sources, to the same bits on any number of threads.
+//! Sums betweenness over the sources, to the same bits on any number of threads and shards.
 //!
 //! Sources are cut into runs that depend only on the graph. A run is summed in floats, in order,
 //! and the runs in fixed point, where order cannot matter.
@@ -7,143 +7,163 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::counts::{CacheLine, Huge, LANES, Lanes, Sums, add_paths};
+use super::counts::{CacheLine, Counts, Huge, LANES, Lanes, Sums, add_paths};
 use super::fold::Core;
-use super::paths::Paths;
+use super::paths::{Mask, Paths};
 use super::tight::TightArcs;
 use crate::graph::Dijkstra;
 use crate::parallel::{chunk, run_tasks};
+use crate::shard::{Shard, add_sums};
 use crate::{Progress, Result};
 
-/// The fixed-point unit. Scores are under 2⁶², so they fit 128 bits with this many to spare.
+/// The fixed-point unit. Sums are under 2⁶², so they fit 128 bits with this many to spare.
 const FIXED_ONE: f64 = (1u64 << 63) as f64;
 
 /// A batch must make at most this many visits for each node reached to beat single searches.
-const MOST_VISITS_PER_NODE: usize = 8;
+const MOST_VISITS_PER_NODE: usize = 12;
 
-pub(super) fn sum_over_sources(core: &Core, progress: &Progress) -> Result<Sums> {
-    let nodes = core.shape.graph.node_count();
-    let tracker = progress.start("edge betweenness", nodes)?;
-    let run_size = LANES * (nodes / (LANES * 32)).clamp(1, 8);
-    let work = nodes.saturating_mul(core.shape.graph.arc_count())
+fn to_fixed(sum: f64) -> u128 {
+    let whole = sum as i64;
+    (whole as u128) << 63 | ((sum - whole as f64) * FIXED_ONE) as i64 as u128
+}
+
+pub(super) fn from_fixed(total: u128) -> f64 {
+    (total >> 63) as i64 as f64 + (total as i64 & i64::MAX) as f64 / FIXED_ONE
+}
+
+/// A shard's [`Sums`], in fixed point.
+pub(super) fn sum_over_sources(
+    core: &Core,
+    shard: Shard,
+    progress: &Progress,
+) -> Result<Vec<u128>> {
+    let weighted = (0..).zip(&core.sources).filter(|&(_, &weight)| weight > 0.0);
+    let sources: Vec<u32> = weighted.map(|(node, _)| node).collect();
+    let run_size = LANES * (sources.len() / (LANES * 32)).clamp(1, 8);
+    let runs = shard.dealt(sources.len().div_ceil(run_size));
+    let runs: Vec<&[u32]> = runs.map(|run| &sources[chunk(run, run_size, sources.len())]).collect();
+    let count = runs.iter().map(|run| run.len()).sum();
+    let tracker = progress.start("edge betweenness", count)?;
+    let work = count.saturating_mul(core.shape.graph.arc_count())
         / if core.shape.lengths.is_some() { 1 } else { 2 };
     let level = Level::new();
     let workers = run_tasks(
-        nodes.div_ceil(run_size),
+        runs.len(),
         work,
         || Worker::new(core),
         |worker, run| {
-            let sources = chunk(run, run_size, nodes);
-            let mut batched = core.shape.lengths.is_none();
-            for first in sources.clone().step_by(LANES) {
-                let batch = first..sources.end.min(first + LANES);
-                batched = batched && dispatch!(level, _ => worker.add_batch(batch.clone()));
-                if !batched {
-                    if let Some((lengths, (tight, _))) =
-                        core.shape.lengths.as_ref().zip(worker.searches.as_mut())
-                    {
-                        dispatch!(level, _ => tight.find(&core.shape.graph, lengths, batch.clone()));
-                    }
-                    batch
-                        .clone()
-                        .enumerate()
-                        .for_each(|(lane, source)| worker.add_source(lane, source));
+            // What one batch learns about the graph serves the rest of its run, and no other.
+            (worker.shares, worker.overflows) = (true, false);
+            for batch in runs[run].chunks(LANES) {
+                let left = dispatch!(level, _ => worker.add_batch(batch));
+                for lane in (0..batch.len()).filter(|lane| left >> lane & 1 == 1) {
+                    worker.add_source(batch[lane]);
                 }
                 tracker.advance(batch.len())?;
-                batched = batched && worker.shared_enough(batch.len());
             }
-            worker.close_run(sources);
+            worker.close_run(runs[run]);
             Ok(())
         },
     )?;
-
-    let mut sums = Sums::zeros(core);
-    for (edge, sum) in sums.betweenness.iter_mut().enumerate() {
-        let total: u128 = workers.iter().map(|worker| worker.totals[edge]).sum();
-        *sum = (total >> 63) as i64 as f64 + (total as i64 & i64::MAX) as f64 / FIXED_ONE;
-    }
-    for worker in &workers {
-        sums.reached_by
-            .iter_mut()
-            .zip(&worker.sums.reached_by)
-            .for_each(|(sum, part)| *sum += part);
-        sums.reaches.iter_mut().zip(&worker.sums.reaches).for_each(|(sum, part)| *sum += part);
-    }
-    Ok(sums)
+    let mut parts = workers.into_iter().map(|worker| worker.totals);
+    let mut totals = parts.next().unwrap_or_else(|| vec![0; Sums::size(core)]);
+    parts.for_each(|part| add_sums(&mut totals, &part));
+    Ok(totals)
 }
 
 struct Worker<'a> {
     core: &'a Core,
     paths: Paths,
     /// Only with lengths.
-    searches: Option<(TightArcs, Dijkstra)>,
+    tight: Option<TightArcs>,
+    search: Option<Dijkstra>,
+    /// By node, and zero between searches.
     batch_counts: Vec<Lanes<LANES, CacheLine>>,
     single_counts: Vec<Lanes<1>>,
+    huge_counts: Vec<Huge>,
+    /// Whether sources move together, which on long thin graphs they do not.
+    shares: bool,
+    /// Whether path counts have passed the range of a float.
+    overflows: bool,
     sums: Sums,
     totals: Vec<u128>,
 }
 
 impl<'a> Worker<'a> {
     fn new(core: &'a Core) -> Self {
-        let nodes = core.shape.graph.node_count();
         Self {
             core,
-            paths: Paths::new(nodes),
-            searches: core
-                .shape
-                .lengths
-                .as_ref()
-                .map(|_| (TightArcs::new(nodes), Dijkstra::new(nodes))),
+            paths: Paths::new(core.sources.len()),
+            tight: None,
+            search: None,
             batch_counts: Vec::new(),
             single_counts: Vec::new(),
+            huge_counts: Vec::new(),
+            shares: true,
+            overflows: false,
             sums: Sums::zeros(core),
-            totals: vec![0; core.shape.edges.len()],
+            totals: vec![0; Sums::size(core)],
         }
     }
 
-    /// Returns `false`, and adds nothing, if path counts overflow.
+    /// Returns the sources that need a search of their own.
     #[inline(always)]
-    fn add_batch(&mut self, sources: Range<usize>) -> bool {
-        self.paths.by_hops(&self.core.shape.graph, sources.clone());
-        add_paths(self.core, &self.paths, sources, &mut self.batch_counts, &mut self.sums)
-    }
-
-    /// Whether the last batch's sources moved together. On long thin graphs they do not.
-    fn shared_enough(&self, sources: usize) -> bool {
-        let visits = self.paths.visits();
-        let pairs: usize = visits.iter().map(|visit| visit.mask.count_ones() as usize).sum();
-        visits.len() * sources <= pairs * MOST_VISITS_PER_NODE
-    }
-
-    fn add_source(&mut self, lane: usize, source: usize) {
-        let (core, alone) = (self.core, source..source + 1);
-        match core.shape.lengths.as_ref().zip(self.searches.as_mut()) {
-            Some((lengths, (tight, search))) => match tight.of(lane) {
-                Some(arcs) => self.paths.by_tight_arcs(source as u32, arcs),
-                None => self.paths.by_lengths(&core.shape.graph, lengths, source as u32, search),
-            },
-            None => self.paths.by_hops(&core.shape.graph, alone.clone()),
+    fn add_batch(&mut self, sources: &[u32]) -> Mask {
+        let (core, graph) = (self.core, &self.core.shape.graph);
+        if !self.shares || self.overflows {
+            return Mask::MAX;
         }
-        if !add_paths(core, &self.paths, alone.clone(), &mut self.single_counts, &mut self.sums) {
-            add_paths::<Huge>(core, &self.paths, alone, &mut Vec::new(), &mut self.sums);
+        let mut left = 0;
+        if let Some(lengths) = &core.shape.lengths {
+            let tight = self.tight.get_or_insert_with(|| TightArcs::new(graph.node_count()));
+            left = tight.list(graph, lengths, sources, &mut self.paths);
+        } else {
+            self.paths.by_hops(graph, sources);
+            let visits = self.paths.visits();
+            let pairs: usize = visits.iter().map(|visit| visit.mask.count_ones() as usize).sum();
+            self.shares = visits.len() * sources.len() <= pairs * MOST_VISITS_PER_NODE;
+        }
+        let counts = by_node(&mut self.batch_counts, core);
+        self.overflows = !add_paths(core, &self.paths, sources, !left, counts, &mut self.sums);
+        if self.overflows { Mask::MAX } else { left }
+    }
+
+    fn add_source(&mut self, source: u32) {
+        let Self { core, paths, sums, .. } = self;
+        let graph = &core.shape.graph;
+        if let Some(lengths) = &core.shape.lengths {
+            let search = self.search.get_or_insert_with(|| Dijkstra::new(graph.node_count()));
+            paths.by_lengths(graph, lengths, source, search);
+        } else {
+            paths.by_hops(graph, &[source]);
+        }
+        if !add_paths(core, paths, &[source], 1, by_node(&mut self.single_counts, core), sums) {
+            add_paths(core, paths, &[source], 1, by_node(&mut self.huge_counts, core), sums);
         }
     }
 
-    /// Moves a run's sums into the totals. Only the edges of its sources' components have any.
-    fn close_run(&mut self, sources: Range<usize>) {
+    /// Moves a run's sums into the totals. Only its sources' components have any.
+    fn close_run(&mut self, sources: &[u32]) {
         let starts = &self.core.shape.component_starts;
-        let first = starts.partition_point(|&(node, _)| node <= sources.start) - 1;
-        let end = starts.partition_point(|&(node, _)| node < sources.end);
-        let edges = starts[first].1..starts[end].1;
-        for (total, sum) in
-            self.totals[edges.clone()].iter_mut().zip(&mut self.sums.betweenness[edges])
+        let after = |source: u32| starts.partition_point(|&(node, _)| node <= source as usize);
+        let (first, end) =
+            (starts[after(sources[0]) - 1], starts[after(sources[sources.len() - 1])]);
+        let (nodes, edges) = (first.0..end.0, first.1..end.1);
+        let mut totals = &mut self.totals[..];
+        let places: [&Range<usize>; 4] = [&edges, &edges, &nodes, &nodes];
+        for (sums, places) in
+            self.sums.lists().into_iter().zip(places).filter(|(s, _)| !s.is_empty())
         {
-            if *sum != 0.0 {
-                let whole = *sum as i64;
-                let fraction = ((*sum - whole as f64) * FIXED_ONE) as i64;
-                *total += (whole as u128) << 63 | fraction as u128;
-                *sum = 0.0;
+            let (own, rest) = totals.split_at_mut(sums.len());
+            for (total, sum) in own[places.clone()].iter_mut().zip(&mut sums[places.clone()]) {
+                *total += to_fixed(std::mem::take(sum));
             }
+            totals = rest;
         }
     }
+}
+
+fn by_node<'a, C: Counts>(counts: &'a mut Vec<C>, core: &Core) -> &'a mut [C] {
+    counts.resize(core.sources.len(), C::ZERO);
+    counts
 }

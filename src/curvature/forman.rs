@@ -1,11 +1,14 @@
 //! Forman curvature. Sums over a node's edges are taken once, so each edge costs O(1); triangles
 //! are found from each edge's end of lower degree.
 
-use super::balanced;
-use crate::graph::{Adjacency, Csr, check_weight, from_marked_ends};
+use super::{balanced, shards};
+use crate::graph::{Adjacency, Csr, check_weight, from_marked_ends, gather};
 use crate::parallel::map_indices;
 use crate::progress::Tracker;
-use crate::{EdgeScores, Error, LeastSignificant, Network, Progress, Result, ToNetwork};
+use crate::shard::{Shard, Shardable, Split, Tally, Totals};
+use crate::{
+    EdgeScores, Error, Id, LeastSignificant, Network, Progress, Result, Settings, ToNetwork,
+};
 
 /// Plain Forman curvature of every edge. See [`Forman`] for the formula and the options.
 ///
@@ -130,13 +133,20 @@ impl Forman {
         self.score(network, Some(&weights))
     }
 
-    fn score<N: crate::Id, E: crate::Id>(
+    fn score<N: Id, E: Id>(
         &self,
         network: Network<N, E>,
         node_weights: Option<&[f64]>,
     ) -> Result<EdgeScores<N, E>> {
         let values = self.values(network.csr(), node_weights, None)?;
         EdgeScores::new(network, values, LeastSignificant::Highest)
+    }
+
+    /// The curvature of each of the given edges.
+    pub(crate) fn values_of(&self, csr: &Csr, edges: &[u32]) -> Result<Vec<f64>> {
+        let mut wanted = vec![false; csr.edge_count()];
+        edges.iter().for_each(|&edge| wanted[edge as usize] = true);
+        Ok(gather(&self.values(csr, None, Some(&wanted))?, edges))
     }
 
     /// Every edge's curvature. Where `wanted` is given, the other edges' values mean nothing.
@@ -174,6 +184,32 @@ impl Forman {
         };
         tracker.finish()?;
         Ok(values)
+    }
+}
+
+impl Shardable for Forman {}
+
+impl Split for Forman {
+    type Output<N: Id, E: Id> = EdgeScores<N, E>;
+
+    fn settings<N: Id, E: Id>(&self, _: &Network<N, E>) -> Result<Settings> {
+        Ok(Settings::default().with("the measure", format!("{:?} Forman curvature", self.variant)))
+    }
+
+    fn hook(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    fn tally<N: Id, E: Id>(&self, network: &Network<N, E>, shard: Shard) -> Result<Tally> {
+        shards::tally(network.csr(), shard, |csr, edges| self.values_of(csr, edges))
+    }
+
+    fn finish<N: Id, E: Id>(
+        &self,
+        network: Network<N, E>,
+        totals: Totals,
+    ) -> Result<EdgeScores<N, E>> {
+        shards::finish(network, totals)
     }
 }
 

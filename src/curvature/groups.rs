@@ -48,6 +48,11 @@ pub(super) struct Group<'a> {
     pub(super) places: &'a [u32],
 }
 
+#[inline]
+pub(super) fn head_owns(csr: &Csr, [u, v]: [u32; 2]) -> bool {
+    (csr.incoming().degree(u), v) < (csr.outgoing.degree(v), u)
+}
+
 /// Edges by owner.
 pub(super) struct Groups<'a> {
     csr: &'a Csr,
@@ -86,11 +91,9 @@ impl Sink<'_> {
 impl<'a> Groups<'a> {
     pub(super) fn new(csr: &'a Csr, edges: &[u32]) -> Self {
         let reversed = if csr.is_directed() { csr.node_count() as u32 } else { 0 };
-        let (incoming, outgoing) = (csr.incoming(), &csr.outgoing);
         let owned = (0..).zip(edges).map(|(place, &edge)| {
             let [u, v] = csr.ends[edge as usize];
-            let head_owns = (incoming.degree(u), v) < (outgoing.degree(v), u);
-            [if head_owns { (v, u, place) } else { (u + reversed, v, place) }]
+            [if head_owns(csr, [u, v]) { (v, u, place) } else { (u + reversed, v, place) }]
         });
         Self { csr, owned: Adjacency::from_arcs(csr.node_count() + reversed as usize, owned) }
     }

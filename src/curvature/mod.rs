@@ -13,6 +13,7 @@ mod groups;
 mod hubs;
 mod ollivier;
 mod reach;
+mod shards;
 
 pub use flow::{Cut, Flow, Hierarchy, RicciFlow, ricci_communities, ricci_flow};
 pub use forman::{Forman, FormanVariant, forman};

@@ -134,6 +134,17 @@ impl LaneSearch {
         &self.distances
     }
 
+    /// Each source's Σ 1/d over the other nodes.
+    pub(crate) fn reciprocal_sums(&self) -> [f64; SEARCH_LANES] {
+        let mut sums = [0.0; SEARCH_LANES];
+        dispatch!(self.level, _ => for &node in &self.reached {
+            for (sum, distance) in sums.iter_mut().zip(self.distances[node as usize].0) {
+                *sum += if distance > 0.0 { distance.recip() } else { 0.0 };
+            }
+        });
+        sums
+    }
+
     /// The nodes that any source reached.
     pub(crate) fn reached(&self) -> &[u32] {
         &self.reached

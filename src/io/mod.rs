@@ -27,3 +27,9 @@ pub use replace::write_whole;
 pub(crate) fn io_error(path: &std::path::Path) -> impl Fn(std::io::Error) -> crate::Error {
     move |cause| crate::Error::Io { path: path.to_owned(), cause }
 }
+
+/// A file's text, read as graph files are.
+#[cfg(feature = "cluster")]
+pub(crate) fn read_text(path: &std::path::Path) -> crate::Result<String> {
+    Ok(source::Source::open(path)?.text)
+}

@@ -63,11 +63,7 @@ impl<N: Id, E: Id> Scorer<N, E> for Forman {
         } else {
             affected::touching
         };
-        update(scores, pruning, reach, |csr, edges| {
-            let mut wanted = vec![false; csr.edge_count()];
-            edges.iter().for_each(|&edge| wanted[edge as usize] = true);
-            Ok(crate::graph::gather(&self.values(csr, None, Some(&wanted))?, edges))
-        })
+        update(scores, pruning, reach, |csr, edges| self.values_of(csr, edges))
     }
 }
 

@@ -3,15 +3,16 @@
 //! A record counts once its line is ended. So a kill can leave only an unended last line, which
 //! the next opening cuts off.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::io::io_error;
 use crate::train::Settings;
@@ -48,32 +49,13 @@ impl<Record: Serialize + DeserializeOwned> Journal<Record> {
         })?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(io_error(path))?;
-        let ended = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        // A torn header is told from someone else's file by how it starts.
-        let opening = format!(r#"{{"version":{VERSION},"settings":"#);
-        if ended == 0 && opening.bytes().zip(&bytes).any(|(expected, &found)| found != expected) {
-            return Err(invalid_file(path, "it is not a study's journal"));
-        }
+        // Another study's records would not parse, and its settings say better why.
+        let Contents { settings: old, .. } = Contents::<IgnoredAny>::parse(path, &bytes)?;
+        old.iter().try_for_each(|old| check_settings(path, old, settings))?;
+        let Contents { records, ended, .. } = Contents::parse(path, &bytes)?;
 
-        let text = String::from_utf8_lossy(&bytes[..ended]);
-        let damaged =
-            |line, reason| Error::InvalidFile { path: path.into(), line: Some(line), reason };
-        let mut lines =
-            text.lines().zip(1..).filter(|&(line, number)| number == 1 || !line.is_empty());
-        let header = lines
-            .next()
-            .map(|(line, _)| read_header(line))
-            .transpose()
-            .map_err(|reason| damaged(1, reason))?;
-        let parse =
-            |(line, number)| serde_json::from_str(line).map_err(|e| damaged(number, e.to_string()));
         // A study that failed before its first record has nothing to lose to other settings.
-        let is_empty = lines.clone().next().is_none();
-        if let Some(header) = header.filter(|_| !is_empty) {
-            check_settings(path, &header.settings, settings)?;
-        }
-        let records = lines.map(parse).collect::<Result<_>>()?;
-
+        let is_empty = records.is_empty();
         let length = if is_empty { 0 } else { ended as u64 };
         let journal =
             Self { path: path.into(), file: Mutex::new((file, length)), records: PhantomData };
@@ -102,24 +84,90 @@ impl<Record: Serialize + DeserializeOwned> Journal<Record> {
     }
 }
 
+/// What a journal's bytes hold.
+struct Contents<Record> {
+    /// `None` if there is no record.
+    settings: Option<Settings>,
+    records: Vec<Record>,
+    /// The length of the ended lines.
+    ended: usize,
+}
+
+impl<Record: DeserializeOwned> Contents<Record> {
+    fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let ended = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+        // A torn header is told from someone else's file by how it starts.
+        let opening = format!(r#"{{"version":{VERSION},"settings":"#);
+        if ended == 0 && opening.bytes().zip(bytes).any(|(expected, &found)| found != expected) {
+            return Err(invalid_file(path, "it is not a study's journal"));
+        }
+        let text = String::from_utf8_lossy(&bytes[..ended]);
+        let damaged =
+            |line, reason| Error::InvalidFile { path: path.into(), line: Some(line), reason };
+        let mut lines =
+            text.lines().zip(1..).filter(|&(line, number)| number == 1 || !line.is_empty());
+        let header = lines.next().map(|(line, _)| read_header(line).map_err(|why| damaged(1, why)));
+        let header = header.transpose()?;
+        let parse =
+            |(line, number)| serde_json::from_str(line).map_err(|e| damaged(number, e.to_string()));
+        let records: Vec<Record> = lines.map(parse).collect::<Result<_>>()?;
+        let settings = header.filter(|_| !records.is_empty()).map(|header| header.settings);
+        Ok(Self { settings, records, ended })
+    }
+}
+
 fn read_header(line: &str) -> Result<Header, String> {
     check_version(line, VERSION)?;
     serde_json::from_str(line).map_err(|error| error.to_string())
 }
 
 fn check_settings(path: &Path, old: &Settings, new: &Settings) -> Result<()> {
-    let names: BTreeSet<_> = old.iter().chain(new.iter()).map(|(name, _)| name).collect();
-    let change = |name| {
-        let [was, is] = [old, new].map(|settings| settings.get(name).unwrap_or("not set"));
-        (was != is).then(|| format!("{name} was {was}, and is now {is}"))
-    };
-    let changes: Vec<_> = names.into_iter().filter_map(change).collect();
-    if changes.is_empty() {
-        return Ok(());
+    let change = |name: &str, was: &str, is: &str| format!("{name} was {was}, and is now {is}");
+    old.differences(new, change).map_or(Ok(()), |changes| {
+        Err(Error::Mismatch(format!(
+            "{} was made with other settings: {changes}. Restore them, or start a new journal",
+            path.display()
+        )))
+    })
+}
+
+/// Adds the trials of other journals, such as those of a study's shards, to the journal `into`,
+/// which may be new. The study then runs on it without training them again. The others are only read.
+///
+/// # Errors
+///
+/// A journal that is damaged or was made with other settings, or `into` being in use. Nothing is
+/// added then.
+///
+/// ```
+/// # use graph_ricci::{shard::Shard, study::{self, gcn::*}, train::*};
+/// # let (task, folder) = (GraphTask::new(&generated_programs(10, 20, 1)?, Features::Labels)?, tempfile::tempdir()?);
+/// let [a, b, whole] = ["a", "b", "whole"].map(|name| folder.path().join(name));
+/// let (study, trainer) = (Study::default().methods([Method::Unpruned]).runs(2), GcnTrainer::default().epochs(1));
+/// study.run_shard(&trainer, &task, &a, Shard::new(0, 2)?)?;
+/// study.run_shard(&trainer, &task, &b, Shard::new(1, 2)?)?;
+/// study::merge_journals(&whole, [a, b])?;
+/// assert_eq!(study.journal(whole).run(&trainer, &task)?.rows[0].runs.accuracies.len(), 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn merge_journals(
+    into: impl AsRef<Path>,
+    others: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<()> {
+    let (mut settings, mut records) = (None, Vec::<Value>::new());
+    for other in others {
+        let path = other.as_ref();
+        let contents = Contents::parse(path, &fs::read(path).map_err(io_error(path))?)?;
+        if let Some(own) = contents.settings {
+            check_settings(path, &own, settings.get_or_insert_with(|| own.clone()))?;
+            records.extend(contents.records);
+        }
     }
-    Err(Error::Mismatch(format!(
-        "{} was made with other settings: {}. Restore them, or start a new journal",
-        path.display(),
-        changes.join("; ")
-    )))
+    let Some(settings) = settings else { return Ok(()) };
+    let (journal, held) = Journal::<Value>::open(into.as_ref(), &settings)?;
+    let mut held: HashSet<Value> = held.into_iter().collect();
+    records
+        .iter()
+        .filter(|&record| held.insert(record.clone()))
+        .try_for_each(|new| journal.append(new))
 }

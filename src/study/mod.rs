@@ -4,12 +4,17 @@
 //! [`Trainer`](crate::train::Trainer).
 //! A study writes each trial to a journal as it ends, and the same call goes on from there.
 
+mod experiment;
 pub mod gcn;
 mod journal;
 mod page;
 pub mod rwnn;
 mod statistics;
 
+pub(crate) use experiment::Experiment;
+#[cfg(feature = "cluster")]
+pub(crate) use experiment::Ledger;
+pub use journal::merge_journals;
 pub use statistics::Estimate;
 
 /// The [task](crate::Update::task) under which a study counts its trials.

@@ -33,4 +33,7 @@ pub use metrics::{Evaluation, Metrics, Predictions, answer};
 pub use recipe::{Augmentation, Recipe, Sampling};
 pub use roc::Roc;
 pub use rwnn::{Fit, Rwnn};
-pub use trainer::{Outcome, Settings, Trainer};
+pub use trainer::{Outcome, Trainer};
+
+#[doc(no_inline)]
+pub use crate::Settings;

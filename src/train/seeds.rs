@@ -1,12 +1,7 @@
 //! Independent random streams from one seed.
 
 use crate::random::{FastStream, Stream};
-
-/// The 64-bit FNV-1a hash, which unlike the standard library's is the same in every release.
-pub(crate) fn fingerprint(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix)
-}
+use crate::settings::fingerprint;
 
 /// The stream for one named purpose, which no other purpose's draws disturb.
 pub(crate) fn stream(seed: u64, purpose: &str) -> FastStream {

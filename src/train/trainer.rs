@@ -1,12 +1,7 @@
 //! The seam between a study and whatever does its training.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-
-use serde::{Deserialize, Serialize};
-
 use super::Predictions;
-use crate::{Progress, Result};
+use crate::{Progress, Result, Settings};
 
 /// Trains a model on a `Subject`, such as a pruned network's [`Blueprint`](super::Blueprint), and
 /// scores held-out examples. Implement it to run a study on your own training.
@@ -62,40 +57,4 @@ pub enum Outcome {
     },
     /// The loss stopped being a finite number.
     Diverged,
-}
-
-/// Named values that decide a result.
-///
-/// ```
-/// use graph_ricci::train::Settings;
-///
-/// assert_eq!(Settings::default().with("epochs", 10).get("epochs"), Some("10"));
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Settings(BTreeMap<String, String>);
-
-impl Settings {
-    /// Sets one value.
-    #[must_use]
-    pub fn with(mut self, name: &str, value: impl Display) -> Self {
-        self.0.insert(name.to_owned(), value.to_string());
-        self
-    }
-
-    /// Sets all of another's values.
-    #[must_use]
-    pub fn and(mut self, other: Self) -> Self {
-        self.0.extend(other.0);
-        self
-    }
-
-    /// One value.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
-    }
-
-    /// The names and values, by name.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
-    }
 }

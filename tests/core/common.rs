@@ -110,6 +110,15 @@ pub fn hypercube(dimension: usize) -> Listed {
     Listed::from_pairs(pairs.filter(|(u, v)| u < v))
 }
 
+pub fn grid(side: usize) -> Listed {
+    let line = |i: usize| {
+        (1..side).flat_map(move |j| {
+            [(i * side + j - 1, i * side + j), ((j - 1) * side + i, j * side + i)]
+        })
+    };
+    Listed::from_pairs((0..side).flat_map(line))
+}
+
 /// Node v hangs from v / 3.
 pub fn tree(nodes: usize) -> Listed {
     Listed::from_pairs((1..nodes).map(|v| (v / 3, v)))

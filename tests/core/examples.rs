@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
-fn command(line: &str) -> Command {
+pub fn command(line: &str) -> Command {
     let mut words = line.split_whitespace();
     let folder = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join("examples");
     let mut command = Command::new(folder.join(words.next().unwrap()));
@@ -12,7 +12,7 @@ fn command(line: &str) -> Command {
 }
 
 /// Whether it succeeded, and what it printed to each stream.
-fn run(line: &str, input: &str) -> (bool, String, String) {
+pub fn run(line: &str, input: &str) -> (bool, String, String) {
     let mut child = command(line).spawn().expect("the examples are built");
     // A refused command line reads nothing.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
@@ -25,7 +25,7 @@ fn run(line: &str, input: &str) -> (bool, String, String) {
 }
 
 #[track_caller]
-fn table(line: &str, input: &str) -> String {
+pub fn table(line: &str, input: &str) -> String {
     let (succeeded, output, errors) = run(line, input);
     assert!(succeeded, "{line}: {errors}");
     output

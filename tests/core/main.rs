@@ -1,6 +1,7 @@
 //! Tests of everything but training, in one binary so that it links once.
 
 mod betweenness;
+mod cluster;
 mod common;
 mod examples;
 mod flow;
@@ -16,6 +17,8 @@ mod progress;
 mod prune;
 mod real_networks;
 mod rescoring;
+mod sampling;
+mod shards;
 mod slow;
 mod structure;
 mod tables;

@@ -4,4 +4,5 @@ mod gcn;
 mod journal;
 mod scripted;
 mod search;
+mod shards;
 mod statistics;

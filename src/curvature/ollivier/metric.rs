@@ -24,6 +24,11 @@ impl Metric {
         Ok(Self { shares: shares.collect::<Result<_>>()?, lengths })
     }
 
+    /// Tells one spread from another.
+    pub(super) fn fingerprint(&self) -> u64 {
+        crate::settings::fingerprint(self.shares.iter().flatten().flat_map(|x| x.to_le_bytes()))
+    }
+
     /// A node's measure: its own mass, then its neighbours' in arc order. They lie ahead of it in the view.
     pub(super) fn masses(
         &self,

@@ -14,9 +14,14 @@ pub(super) use lengths::Transporter;
 pub use measure::{Idleness, Spread, Step};
 pub(super) use metric::edge_lengths;
 
+use self::metric::Metric;
+use super::shards;
 use crate::graph::{Csr, check_score};
+use crate::shard::{Shard, Shardable, Split, Tally, Totals};
 use crate::transport::Solver;
-use crate::{EdgeScores, Error, Id, LeastSignificant, Network, Progress, Result, ToNetwork};
+use crate::{
+    EdgeScores, Error, Id, LeastSignificant, Network, Progress, Result, Settings, ToNetwork,
+};
 
 /// Ollivier curvature of every edge, with idleness 0 and uniform spread. See [`Ollivier`].
 ///
@@ -138,6 +143,44 @@ impl Ollivier {
         let [curvatures, _] =
             Transporter::new(csr, edges, self).run(&edge_lengths(csr), &tracker)?;
         Ok(curvatures)
+    }
+}
+
+impl Shardable for Ollivier {}
+
+impl Split for Ollivier {
+    type Output<N: Id, E: Id> = EdgeScores<N, E>;
+
+    fn settings<N: Id, E: Id>(&self, network: &Network<N, E>) -> Result<Settings> {
+        let mut spread = format!("{:?}", self.spread);
+        if let Spread::Custom(_) = self.spread {
+            let csr = network.csr();
+            spread += &format!(
+                " {:016x}",
+                Metric::new(csr, &edge_lengths(csr), &self.spread)?.fingerprint()
+            );
+        }
+        Ok(Settings::default()
+            .with("the measure", "Ollivier curvature")
+            .with("the idleness", format!("{:?}", self.idleness))
+            .with("the spread", spread)
+            .with("the solver", format!("{:?}", self.solver)))
+    }
+
+    fn hook(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    fn tally<N: Id, E: Id>(&self, network: &Network<N, E>, shard: Shard) -> Result<Tally> {
+        shards::tally(network.csr(), shard, |csr, edges| self.values(csr, edges))
+    }
+
+    fn finish<N: Id, E: Id>(
+        &self,
+        network: Network<N, E>,
+        totals: Totals,
+    ) -> Result<EdgeScores<N, E>> {
+        shards::finish(network, totals)
     }
 }
 

@@ -38,8 +38,18 @@ pub(in crate::io) const WEIGHT_NAMES: [&str; 10] = [
 ];
 
 /// Columns of numbers that are no weights: ids, and the scores that this crate writes.
-const NO_WEIGHTS: [&str; 9] =
-    ["id", "frc", "frcaugmented", "frcbalanced", "orc", "ebc", "flow", "jaccard", "random"];
+const NO_WEIGHTS: [&str; 10] = [
+    "id",
+    "frc",
+    "frcaugmented",
+    "frcbalanced",
+    "orc",
+    "ebc",
+    "ebcse",
+    "flow",
+    "jaccard",
+    "random",
+];
 
 /// A name without its case, spaces and punctuation.
 pub(in crate::io) fn plain_name(name: &str) -> String {

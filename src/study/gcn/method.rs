@@ -6,7 +6,6 @@ use crate::centrality::edge_betweenness;
 use crate::curvature::{forman, ollivier};
 use crate::prune::{self, Ncp, Pruning, WisOrder};
 use crate::random::{FastStream, Stream};
-use crate::train::seeds;
 use crate::{Network, Result};
 
 /// One way to prune, with its setting. A bare number is the fraction of each graph's edges to remove.
@@ -98,7 +97,7 @@ impl Method {
 
 /// The seed of one graph's random pruning in one run.
 pub(super) fn graph_seed(run: u64, graph: usize) -> u64 {
-    seeds::fingerprint([run, graph as u64].into_iter().flat_map(u64::to_le_bytes))
+    crate::settings::fingerprint([run, graph as u64].into_iter().flat_map(u64::to_le_bytes))
 }
 
 /// A random pruning that removes as many nodes as `pruning`, or if that is none, as many edges.

@@ -21,12 +21,14 @@ mod report;
 mod results;
 mod runner;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use method::Method;
 pub use results::{Results, Row, Runs};
 
 use crate::prune::WisOrder;
+use crate::shard::Shard;
+use crate::study::Experiment;
 use crate::train::{GraphTask, Trainer};
 use crate::{Error, Progress, Result};
 
@@ -127,12 +129,36 @@ impl Study {
         trainer: &(impl Trainer<GraphTask> + ?Sized),
         task: &GraphTask,
     ) -> Result<Results> {
+        self.experiment(trainer, task)?.run_with_journal(Shard::WHOLE, self.journal_path())
+    }
+
+    /// Runs one shard's trainings into this `journal`. [Merge](super::merge_journals) the shards'
+    /// journals, and [`run`](Self::run) gives the results with no more training.
+    pub fn run_shard(
+        &self,
+        trainer: &(impl Trainer<GraphTask> + ?Sized),
+        task: &GraphTask,
+        journal: impl AsRef<Path>,
+        shard: Shard,
+    ) -> Result<()> {
+        self.experiment(trainer, task)?.run_with_journal(shard, Some(journal.as_ref())).map(drop)
+    }
+
+    pub(crate) fn journal_path(&self) -> Option<&Path> {
+        self.journal.as_deref()
+    }
+
+    pub(crate) fn experiment<'a, T: Trainer<GraphTask> + ?Sized>(
+        &'a self,
+        trainer: &'a T,
+        task: &'a GraphTask,
+    ) -> Result<impl Experiment<Results = Results>> {
         if self.methods.is_empty() {
             return Err(Error::parameter("methods", "empty", "a list of one or more"));
         } else if !(1..=10_000).contains(&self.runs) {
             return Err(Error::parameter("runs", self.runs, "from 1 to 10000"));
         }
         self.methods.iter().try_for_each(|method| method.check(self.walk_length))?;
-        runner::run(self, trainer, task)
+        Ok(runner::Setup::new(self, trainer, task))
     }
 }

@@ -10,12 +10,13 @@ use super::{Controls, Method, Results, Row, Runs, Study};
 use crate::parallel::map_tasks;
 use crate::progress::Tracker;
 use crate::prune::{Ncp, Pruning};
-use crate::study::journal::Journal;
+use crate::shard::Shard;
+use crate::study::experiment::{Experiment, Keep};
 use crate::train::{GraphTask, Outcome, Part, Predictions, Settings, Trainer};
 use crate::{Error, Network, Progress, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Record {
+pub(super) struct Record {
     /// The pruned task's fingerprint.
     graphs: String,
     seed: u64,
@@ -28,39 +29,86 @@ struct Runner<'a, T: ?Sized> {
     study: &'a Study,
     trainer: &'a T,
     task: &'a GraphTask,
-    journal: Option<Journal<Record>>,
+    keep: Keep<'a, Record>,
+    progress: &'a Progress,
+    shard: Shard,
+    /// Each distinct training's number, by which it is dealt to a shard.
+    numbers: HashMap<(String, u64), usize>,
     done: HashMap<(String, u64), Record>,
     tracker: Tracker<'a>,
 }
 
-pub(super) fn run<T: Trainer<GraphTask> + ?Sized>(
-    study: &Study,
-    trainer: &T,
-    task: &GraphTask,
-) -> Result<Results> {
-    let graphs =
-        format!("{} graphs, fingerprint {:016x}", task.set().samples().len(), task.fingerprint());
-    let settings = Settings::default()
-        .with("study", "gcn")
-        .with("set", task.set().name())
-        .with("graphs", graphs)
-        .and(trainer.settings());
-    let (journal, records) = study
-        .journal
-        .as_ref()
-        .map(|path| Journal::<Record>::open(path, &settings))
-        .transpose()?
-        .unzip();
-    let done = records
-        .into_iter()
-        .flatten()
-        .map(|record| ((record.graphs.clone(), record.seed), record))
-        .collect();
-    let controlled = study.controls == Controls::Trained;
-    let trainings = if controlled { 2 * study.methods.len() + 1 } else { study.methods.len() };
-    let tracker = study.progress.start(crate::study::TASK, trainings * study.runs as usize)?;
-    let mut runner = Runner { study, trainer, task, journal, done, tracker };
+pub(super) struct Setup<'a, T: ?Sized> {
+    study: &'a Study,
+    trainer: &'a T,
+    task: &'a GraphTask,
+    settings: Settings,
+}
 
+impl<'a, T: Trainer<GraphTask> + ?Sized> Setup<'a, T> {
+    pub(super) fn new(study: &'a Study, trainer: &'a T, task: &'a GraphTask) -> Self {
+        let graphs = format!(
+            "{} graphs, fingerprint {:016x}",
+            task.set().samples().len(),
+            task.fingerprint()
+        );
+        let settings = Settings::default()
+            .with("study", "gcn")
+            .with("set", task.set().name())
+            .with("graphs", graphs)
+            .and(trainer.settings());
+        Self { study, trainer, task, settings }
+    }
+}
+
+impl<T: Trainer<GraphTask> + ?Sized> Experiment for Setup<'_, T> {
+    type Record = Record;
+    type Results = Results;
+
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    #[cfg(feature = "cluster")]
+    fn extent(&self) -> Settings {
+        let Study { methods, runs, walk_length, controls, .. } = self.study;
+        Settings::default()
+            .with("the methods", format!("{methods:?}"))
+            .with("the runs", runs)
+            .with("the walk length", walk_length)
+            .with("the controls", format!("{controls:?}"))
+    }
+
+    fn progress(&self) -> &Progress {
+        &self.study.progress
+    }
+
+    fn run(
+        &self,
+        shard: Shard,
+        done: Vec<Record>,
+        keep: Keep<'_, Record>,
+        progress: &Progress,
+    ) -> Result<Results> {
+        let Self { study, trainer, task, .. } = *self;
+        let done =
+            done.into_iter().map(|record| ((record.graphs.clone(), record.seed), record)).collect();
+        let controls =
+            if study.controls == Controls::Trained { study.methods.len() + 1 } else { 0 };
+        let tracker = progress
+            .start(crate::study::TASK, (study.methods.len() + controls) * study.runs as usize)?;
+        let numbers = HashMap::new();
+        let runner = Runner { study, trainer, task, keep, progress, shard, numbers, done, tracker };
+        train_all(runner, self.settings.clone())
+    }
+}
+
+fn train_all<T: Trainer<GraphTask> + ?Sized>(
+    mut runner: Runner<'_, T>,
+    settings: Settings,
+) -> Result<Results> {
+    let Runner { study, task, .. } = runner;
+    let controlled = study.controls == Controls::Trained;
     let mut rows = Vec::new();
     let same_beta = |a: &Method, b: &Method| matches!((a, b), (Method::Ncp { beta: a, .. }, Method::Ncp { beta: b, .. }) if a == b);
     for methods in study.methods.chunk_by(same_beta) {
@@ -157,13 +205,17 @@ impl<T: Trainer<GraphTask> + ?Sized> Runner<'_, T> {
         for seed in 0..self.study.runs {
             let task = task_for(self, seed)?.split(seed);
             let key = (format!("{:016x}", task.fingerprint()), seed);
-            if !self.done.contains_key(&key) {
-                let record = self.train(&task, key.clone())?;
-                self.journal.iter().try_for_each(|journal| journal.append(&record))?;
-                self.done.insert(key.clone(), record);
+            let next = self.numbers.len();
+            let number = *self.numbers.entry(key.clone()).or_insert(next);
+            if number % self.shard.count() == self.shard.index() {
+                if !self.done.contains_key(&key) {
+                    let record = self.train(&task, key.clone())?;
+                    (self.keep)(&record)?;
+                    self.done.insert(key.clone(), record);
+                }
+                runs.accuracies.push(self.done[&key].accuracies);
+                runs.seconds.push(self.done[&key].seconds);
             }
-            runs.accuracies.push(self.done[&key].accuracies);
-            runs.seconds.push(self.done[&key].seconds);
             self.tracker.advance(1)?;
         }
         Ok(runs)
@@ -171,7 +223,7 @@ impl<T: Trainer<GraphTask> + ?Sized> Runner<'_, T> {
 
     fn train(&self, task: &GraphTask, (graphs, seed): (String, u64)) -> Result<Record> {
         let start = Instant::now();
-        let outcome = self.trainer.train(task, seed, &self.study.progress)?;
+        let outcome = self.trainer.train(task, seed, self.progress)?;
         let seconds = start.elapsed().as_secs_f64();
         let accuracy = |predictions: Predictions, part: Part| {
             let fits = task

@@ -35,6 +35,8 @@ pub use self::results::{Results, Row, Scores, Trained, Trial, Verdict};
 pub use self::summary::Summary;
 use crate::error::check_share;
 use crate::prune::Search;
+use crate::shard::Shard;
+use crate::study::Experiment;
 use crate::train::{Blueprint, Settings, Trainer};
 use crate::wiring::{Architecture, Model};
 use crate::{Error, Progress, Result};
@@ -179,6 +181,32 @@ impl Study {
         architecture: Architecture,
         journal: impl AsRef<Path>,
     ) -> Result<Results> {
+        self.experiment(trainer, architecture)?
+            .run_with_journal(Shard::WHOLE, Some(journal.as_ref()))
+    }
+
+    /// Runs one shard's searches into a journal of its own. [Merge](super::merge_journals) the
+    /// shards' journals, and [`run`](Self::run) gives the results with no more training.
+    ///
+    /// A search is one model, seed and measure. Shards that share a model and seed each train its
+    /// unpruned network.
+    pub fn run_shard(
+        &self,
+        trainer: &(impl Trainer<Blueprint> + ?Sized),
+        architecture: Architecture,
+        journal: impl AsRef<Path>,
+        shard: Shard,
+    ) -> Result<()> {
+        self.experiment(trainer, architecture)?
+            .run_with_journal(shard, Some(journal.as_ref()))
+            .map(drop)
+    }
+
+    pub(crate) fn experiment<'a, T: Trainer<Blueprint> + ?Sized>(
+        &'a self,
+        trainer: &'a T,
+        architecture: Architecture,
+    ) -> Result<impl Experiment<Results = Results>> {
         check_share("threshold", self.threshold)?;
         check_share("tolerance", self.tolerance)?;
         Search::default().depth(self.depth).check()?;
@@ -200,8 +228,7 @@ impl Study {
             .with("tolerance", self.tolerance)
             .with("depth", self.depth)
             .and(trainer.settings());
-        let rows = runner::run(self, trainer, architecture, journal.as_ref(), &settings)?;
-        Ok(Results { settings, rows })
+        Ok(runner::Setup { study: self, trainer, architecture, settings })
     }
 }
 

@@ -4,21 +4,21 @@
 //! than trained. So going on after a kill is no special case.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Concurrency, Measure, Row, Scores, Study, Trained, Trial, Verdict};
+use super::{Concurrency, Measure, Results, Row, Scores, Study, Trained, Trial, Verdict};
 use crate::parallel::run_tasks;
 use crate::progress::Tracker;
 use crate::prune::Search;
+use crate::shard::Shard;
 use crate::structure::{global_efficiency, greedy_communities};
-use crate::study::journal::Journal;
+use crate::study::experiment::{Experiment, Keep};
 use crate::train::{Blueprint, Outcome, Settings, Trainer};
 use crate::wiring::{Architecture, Model, Stage};
-use crate::{Error, Result};
+use crate::{Error, Progress, Result};
 
 /// Keeps rounding from rejecting a metric that fell by exactly the tolerance.
 const ROUNDING: f64 = 1e-12;
@@ -34,7 +34,7 @@ enum Work {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Record {
+pub(super) struct Record {
     #[serde(flatten)]
     work: Work,
     seconds: f64,
@@ -46,7 +46,8 @@ struct Runner<'a, T: ?Sized> {
     study: &'a Study,
     trainer: &'a T,
     architecture: Architecture,
-    journal: Journal<Record>,
+    keep: Keep<'a, Record>,
+    progress: &'a Progress,
     done: HashMap<Work, Record>,
     tracker: Tracker<'a>,
     /// The first error, which stops the other threads before their next trial.
@@ -61,25 +62,74 @@ struct Searches<'a, T: ?Sized> {
     networks: HashMap<Stage, Arc<Trained>>,
 }
 
-pub(super) fn run<T: Trainer<Blueprint> + ?Sized>(
-    study: &Study,
-    trainer: &T,
-    architecture: Architecture,
-    journal: &Path,
-    settings: &Settings,
-) -> Result<Vec<Row>> {
-    let (journal, records) = Journal::<Record>::open(journal, settings)?;
-    let done = records.into_iter().map(|record| (record.work.clone(), record)).collect();
-    let graphs = study.models.len() * study.seeds.len();
-    let steps = graphs * (1 + study.measures.len() * study.depth as usize);
-    let tracker = study.progress.start(crate::study::TASK, steps)?;
-    let runner =
-        Runner { study, trainer, architecture, journal, done, tracker, failure: OnceLock::new() };
+pub(super) struct Setup<'a, T: ?Sized> {
+    pub(super) study: &'a Study,
+    pub(super) trainer: &'a T,
+    pub(super) architecture: Architecture,
+    pub(super) settings: Settings,
+}
 
+impl<T: Trainer<Blueprint> + ?Sized> Experiment for Setup<'_, T> {
+    type Record = Record;
+    type Results = Results;
+
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    #[cfg(feature = "cluster")]
+    fn extent(&self) -> Settings {
+        let Study { models, seeds, measures, .. } = self.study;
+        Settings::default().with("the searches", format!("{models:?} by {seeds:?} by {measures:?}"))
+    }
+
+    fn progress(&self) -> &Progress {
+        &self.study.progress
+    }
+
+    fn run(
+        &self,
+        shard: Shard,
+        done: Vec<Record>,
+        keep: Keep<'_, Record>,
+        progress: &Progress,
+    ) -> Result<Results> {
+        let Self { study, trainer, architecture, .. } = *self;
+        let graphs = searches_of(study, shard);
+        let steps = graphs.iter().map(|(.., measures)| 1 + measures.len() * study.depth as usize);
+        let tracker = progress.start(crate::study::TASK, steps.sum())?;
+        let done = done.into_iter().map(|record| (record.work.clone(), record)).collect();
+        let failure = OnceLock::new();
+        let runner =
+            Runner { study, trainer, architecture, keep, progress, done, tracker, failure };
+        Ok(Results { settings: self.settings.clone(), rows: search_all(runner, &graphs)? })
+    }
+}
+
+/// A model and a seed, with the measures to search by.
+type Graph<'a> = (Model, u64, &'a [Measure]);
+
+/// A shard's searches are consecutive, so that few unpruned networks are trained in two shards.
+fn searches_of(study: &Study, shard: Shard) -> Vec<Graph<'_>> {
+    let each = study.measures.len();
+    let count = study.models.len() * study.seeds.len() * each;
+    let [first, end] = [0, 1].map(|next| ((shard.index() + next) * count).div_ceil(shard.count()));
+    let graphs =
+        study.models.iter().flat_map(|&model| study.seeds.iter().map(move |&seed| (model, seed)));
+    let own = graphs.enumerate().map(|(graph, (model, seed))| {
+        let [first, end] = [first, end].map(|search| search.saturating_sub(graph * each).min(each));
+        (model, seed, &study.measures[first..end])
+    });
+    own.filter(|(.., measures)| !measures.is_empty()).collect()
+}
+
+fn search_all<T: Trainer<Blueprint> + ?Sized>(
+    runner: Runner<'_, T>,
+    graphs: &[Graph<'_>],
+) -> Result<Vec<Row>> {
     let work = |rows: &mut Vec<_>, graph: usize| {
-        let (model, seed) =
-            (study.models[graph / study.seeds.len()], study.seeds[graph % study.seeds.len()]);
-        match (Searches { runner: &runner, model, seed, networks: HashMap::new() }).run() {
+        let (model, seed, measures) = graphs[graph];
+        match (Searches { runner: &runner, model, seed, networks: HashMap::new() }).run(measures) {
             Ok(own) => rows.extend(own.into_iter().map(|row| (graph, row))),
             Err(error) => {
                 runner.failure.get_or_init(|| error);
@@ -88,11 +138,11 @@ pub(super) fn run<T: Trainer<Blueprint> + ?Sized>(
         }
         Ok(())
     };
-    let parts = match study.concurrency {
-        Concurrency::OneTrial => run_tasks(graphs, 0, Vec::new, work),
+    let parts = match runner.study.concurrency {
+        Concurrency::OneTrial => run_tasks(graphs.len(), 0, Vec::new, work),
         // From inside the pool, or the calling thread's trials would be extra ones.
         Concurrency::TrialPerThread => {
-            rayon::scope(|_| run_tasks(graphs, usize::MAX, Vec::new, work))
+            rayon::scope(|_| run_tasks(graphs.len(), usize::MAX, Vec::new, work))
         }
     };
     let parts = parts.map_err(|stopped| runner.failure.into_inner().unwrap_or(stopped))?;
@@ -116,12 +166,12 @@ impl<T: Trainer<Blueprint> + ?Sized> Runner<'_, T> {
         }
         let (seconds, scores) = measure()?;
         let record = Record { work, seconds, scores };
-        self.journal.append(&record)?;
+        (self.keep)(&record)?;
         Ok(record)
     }
 
     fn train(&self, stage: &Stage, seed: u64) -> Result<(f64, Option<Scores>)> {
-        let Study { threshold, progress, .. } = self.study;
+        let (threshold, progress) = (&self.study.threshold, self.progress);
         let start = Instant::now();
         let outcome = self.trainer.train(
             &Blueprint::new(self.architecture, stage.clone()),
@@ -157,10 +207,10 @@ impl<T: Trainer<Blueprint> + ?Sized> Runner<'_, T> {
 }
 
 impl<T: Trainer<Blueprint> + ?Sized> Searches<'_, T> {
-    fn run(mut self) -> Result<Vec<Row>> {
+    fn run(mut self, measures: &[Measure]) -> Result<Vec<Row>> {
         let before = self.network(&self.model.stage(self.seed)?)?;
         self.runner.tracker.advance(1)?;
-        self.runner.study.measures.iter().map(|&measure| self.search(&before, measure)).collect()
+        measures.iter().map(|&measure| self.search(&before, measure)).collect()
     }
 
     fn search(&mut self, before: &Arc<Trained>, measure: Measure) -> Result<Row> {

@@ -165,6 +165,8 @@ impl GraphTask {
             let features = self.features(graph).into_iter().map(|&value| (value as f32).to_bits());
             shape.into_iter().chain(csr.ends.as_flattened().iter().copied()).chain(features)
         };
-        seeds::fingerprint((0..self.labels.len()).flat_map(of_graph).flat_map(u32::to_le_bytes))
+        crate::settings::fingerprint(
+            (0..self.labels.len()).flat_map(of_graph).flat_map(u32::to_le_bytes),
+        )
     }
 }

@@ -9,8 +9,8 @@ use ndarray::{Array4, ArrayView4};
 pub use self::decode::Colour;
 pub(super) use self::decode::decode_all;
 pub use self::folder::{ImageFolder, read_images};
+use super::Settings;
 use super::kernels::depthwise::MAX_SIDE;
-use super::{Settings, seeds};
 use crate::wiring::Architecture;
 use crate::{Error, Result};
 
@@ -165,7 +165,7 @@ impl ImageTask {
             ["training images", "validation images", "test images"].iter().zip(&self.splits);
         splits.fold(classes, |settings, (name, Images { pixels, labels })| {
             let label_bytes = labels.iter().flat_map(|&label| (label as u32).to_le_bytes());
-            let hash = seeds::fingerprint(pixels.iter().copied().chain(label_bytes));
+            let hash = crate::settings::fingerprint(pixels.iter().copied().chain(label_bytes));
             settings.with(name, format!("{} with checksum {hash:016x}", labels.len()))
         })
     }

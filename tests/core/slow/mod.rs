@@ -9,7 +9,7 @@ mod structure;
 
 pub use curvature::{balanced, custom_spread, forman, ollivier, wasserstein};
 use graph_ricci::WeightKind;
-pub use paths::{betweenness, distances, efficiency};
+pub use paths::{betweenness, betweenness_from, distances, efficiency};
 pub use reduction::{counts, counts_from_walks, jaccard, roles, wis};
 pub use structure::{greedy, modularity};
 

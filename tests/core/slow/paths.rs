@@ -44,9 +44,13 @@ fn list_paths(
 
 /// Lists every shortest path.
 pub fn betweenness(graph: &Listed) -> Vec<f64> {
+    betweenness_from(graph, 0..graph.nodes)
+}
+
+pub fn betweenness_from(graph: &Listed, sources: impl IntoIterator<Item = usize>) -> Vec<f64> {
     let (n, lengths, distances) = (graph.nodes, lengths(graph), distances(graph));
     let mut load = vec![vec![0.0; n]; n];
-    for source in 0..n {
+    for source in sources {
         let mut found = vec![Vec::new(); n];
         list_paths(&lengths, &distances[source], &mut vec![source], &mut found);
         for paths in found {

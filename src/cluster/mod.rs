@@ -1,0 +1,160 @@
+//! Shards and trials over several machines, on [timely dataflow](https://docs.rs/timely).
+//!
+//! Start the same program on each host, with its own copy of the graph or data. Each process
+//! [joins](Hosts::join) under its number, and all then make the same calls in the same order.
+//!
+//! ```no_run
+//! use graph_ricci::{centrality::Betweenness, cluster::Hosts, io};
+//!
+//! let process = std::env::var("SLURM_PROCID")?.parse()?;
+//! let cluster = Hosts::read("hosts.txt")?.join(process)?;
+//! let scores = cluster.run(&Betweenness::default(), io::read("graph.txt")?.network())?;
+//! cluster.finish()?;
+//! if process == 0 {
+//!     println!("{:?}", scores.mean());
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! **This is for a trusted network.** Nothing is encrypted, and whoever reaches a process's port
+//! while it waits for the others can take a place in the cluster.
+//!
+//! timely prints to standard output while it waits for connections, and its threads, whose names
+//! start with `timely`, panic when a connection breaks. Your call still returns an [`Error`]. The
+//! examples keep both from showing.
+
+mod dataflow;
+mod hosts;
+mod link;
+#[cfg(feature = "train")]
+mod trials;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub use self::hosts::Hosts;
+use self::link::{Link, Message};
+use crate::shard::{Shard, Shardable, Tally, Totals, add_sums, settings_of};
+use crate::{Error, Progress, Result, Settings, ToNetwork};
+
+/// One process's place among the others. See the [module](self).
+///
+/// # Errors
+///
+/// Every call fails on all processes if their inputs or settings differ, if one fails, is cancelled
+/// or dies, or if one does not connect or is silent for the [patience](Hosts::patience). The cluster
+/// is then of no more use. There is never a partial result.
+///
+/// ```
+/// use graph_ricci::{cluster::Hosts, curvature::Ollivier, generate};
+///
+/// let alone = Hosts::new(["127.0.0.1"])?.join(0)?;
+/// let scores = alone.run(&Ollivier::default(), &generate::erdos_renyi(3, 1.0, 0)?)?;
+/// assert_eq!(scores.mean(), Some(0.5));
+/// # Ok::<(), graph_ricci::Error>(())
+/// ```
+pub struct Cluster {
+    link: Arc<Link>,
+    shard: Shard,
+    /// What all work must agree on.
+    settings: Settings,
+    /// Whether another process may still be waiting for what this one sent.
+    has_worked: AtomicBool,
+}
+
+impl Cluster {
+    /// This process's number. The first is 0.
+    pub fn process(&self) -> usize {
+        self.shard.index()
+    }
+
+    /// Does this process's shard of a measure, and gives every process what the measure's own `run`
+    /// gives, bit for bit. The measure's progress hook hears of this shard alone.
+    pub fn run<M: Shardable, G: ToNetwork>(
+        &self,
+        measure: &M,
+        graph: &G,
+    ) -> Result<M::Output<G::Node, G::Edge>> {
+        self.together(|| {
+            let (network, mut watched) = (graph.to_network()?, measure.clone());
+            *watched.hook() = self.watching(watched.hook());
+            self.propose(settings_of(measure, &network)?);
+            let tally = watched.tally(&network, self.shard)?;
+            self.link.await_agreement()?;
+            measure.finish(network, self.pool(tally)?)
+        })
+    }
+
+    /// Waits until every process has come this far, and leaves. Dropping does the same, but cannot
+    /// report that another process failed.
+    pub fn finish(self) -> Result<()> {
+        self.together(|| {
+            self.propose(Settings::default().with("the measure", "none, as the work is done"));
+            self.link.await_agreement()
+        })
+    }
+
+    /// Runs work that all processes do. The first failure stops them all, and is what each returns.
+    fn together<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.link.check()?;
+        self.has_worked.store(true, Relaxed);
+        self.link.guarded(work)
+    }
+
+    /// Tells the others what this process is about to do. It need not wait for their answers.
+    fn propose(&self, settings: Settings) {
+        self.link.propose(settings.and(self.settings.clone()));
+    }
+
+    /// A hook that also cancels when the cluster fails.
+    fn watching(&self, progress: &Progress) -> Progress {
+        let link = Arc::clone(&self.link);
+        progress.or_until(move || link.check().is_err())
+    }
+
+    /// Everyone's tallies. Each process adds up one slice of the sums and passes it on, so none
+    /// receives more than twice their size, however many there are.
+    fn pool(&self, Tally { sums, values }: Tally) -> Result<Totals> {
+        let processes = self.shard.count();
+        let slice = |process| sums.iter().skip(process).step_by(processes).copied().collect();
+        (0..processes).for_each(|process| self.link.send(process, Message::Sums(slice(process))));
+        drop(sums);
+        let mut own = Vec::new();
+        for process in 0..processes {
+            let Message::Sums(part) = self.link.receive(process)? else {
+                return Err(out_of_step());
+            };
+            add_sums(&mut own, &part);
+        }
+        self.link.broadcast(Message::Tally(Tally { sums: own, values }));
+        let mut totals = Totals { sums: Vec::new(), values: Vec::new() };
+        for process in 0..processes {
+            let Message::Tally(tally) = self.link.receive(process)? else {
+                return Err(out_of_step());
+            };
+            let end = (tally.sums.len() * processes + process + 1).saturating_sub(processes);
+            totals.sums.resize(totals.sums.len().max(end), 0);
+            let places = totals.sums.iter_mut().skip(process).step_by(processes);
+            places.zip(tally.sums).for_each(|(place, sum)| *place = sum);
+            totals.values.push(tally.values);
+        }
+        Ok(totals)
+    }
+}
+
+fn out_of_step() -> Error {
+    Error::Cluster("a process sent what its work does not call for".into())
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        self.link.leave(self.has_worked.load(Relaxed));
+    }
+}
+
+impl fmt::Debug for Cluster {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Cluster(process {} of {})", self.shard.index(), self.shard.count())
+    }
+}

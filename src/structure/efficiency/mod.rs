@@ -1,0 +1,176 @@
+//! Global efficiency. Without lengths, one breadth-first search serves 512 close sources (`sweep`),
+//! and pairs are counted by distance in exact integers. With lengths, one search serves 16.
+
+mod sampled;
+mod sweep;
+
+use self::sweep::{PairCounts, SOURCES, sweep_batches};
+use crate::graph::{Adjacency, Clustered, Csr, LaneSearch, SEARCH_LANES};
+use crate::parallel::{SharedValues, chunk, run_tasks};
+use crate::progress::Tracker;
+use crate::sample::Draw;
+use crate::shard::{Shard, Shardable, Split, Tally, Totals, add_sums};
+use crate::{Id, Network, Progress, Result, Sampled, Settings, ToNetwork, WeightKind};
+
+const TASK: &str = "global efficiency";
+
+/// The mean of 1/d(s, t) over ordered pairs of nodes. See [`Efficiency`].
+///
+/// ```
+/// use graph_ricci::{petgraph::graph::UnGraph, structure::global_efficiency};
+///
+/// let graph = UnGraph::<(), ()>::from_edges([(0, 1), (1, 2), (3, 4)]);
+/// assert_eq!(global_efficiency(&graph)?, 7.0 / 20.0);
+/// # Ok::<(), graph_ricci::Error>(())
+/// ```
+pub fn global_efficiency(graph: &impl ToNetwork) -> Result<f64> {
+    Efficiency::default().run(graph)
+}
+
+/// Global efficiency, with options: the mean of 1/d(s, t) over ordered pairs s ≠ t.
+///
+/// Distances use lengths and follow arcs. An unreachable pair gives 0, and so does a graph with
+/// fewer than two nodes. With lengths the result is in their reciprocal unit, and may exceed 1.
+///
+/// # Cost
+///
+/// O(nm) time at worst, and about a hundredth of that on a graph of small diameter; O(nm log n)
+/// with lengths. O(n + m) memory for each thread.
+///
+/// # Source
+///
+/// Latora and Marchiori (2001).
+///
+/// ```
+/// use graph_ricci::{petgraph::graph::DiGraph, structure::Efficiency};
+///
+/// assert_eq!(Efficiency::default().run(&DiGraph::<(), ()>::from_edges([(0, 1)]))?, 0.5);
+/// # Ok::<(), graph_ricci::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Efficiency {
+    progress: Progress,
+}
+
+impl Efficiency {
+    /// Sets the hook for progress and cancelling.
+    pub fn progress(self, progress: Progress) -> Self {
+        Self { progress }
+    }
+
+    /// Estimates the efficiency from this many sources. See [`Sampled`].
+    ///
+    /// ```
+    /// use graph_ricci::{generate, structure::Efficiency};
+    ///
+    /// let graph = generate::barabasi_albert(2_000, 3, 1)?;
+    /// let estimate = Efficiency::default().sampled(200, 7).run(&graph)?;
+    /// let miss = estimate.value - Efficiency::default().run(&graph)?;
+    /// assert!(miss.abs() < 3.0 * estimate.standard_error.unwrap());
+    /// # Ok::<(), graph_ricci::Error>(())
+    /// ```
+    pub fn sampled(self, sources: usize, seed: u64) -> Sampled<Self> {
+        Sampled { measure: self, draw: Draw { sources, seed } }
+    }
+
+    /// Measures a graph.
+    pub fn run(&self, graph: &impl ToNetwork) -> Result<f64> {
+        let network = graph.to_network()?;
+        total(network.csr(), self.search(network.csr(), Shard::WHOLE)?.into())
+    }
+
+    /// The pairs at each number of hops; or with lengths, each source's Σ 1/d.
+    fn search(&self, csr: &Csr, shard: Shard) -> Result<Tally> {
+        let size = if csr.unequal_lengths().is_some() { SEARCH_LANES } else { SOURCES };
+        let clustered = (csr.node_count() > size).then(|| Clustered::new(csr, size, |_| true));
+        let (graph, lengths) = match clustered {
+            Some(Clustered { ref graph, lengths, .. }) => (graph, lengths),
+            None => (&csr.outgoing, arc_lengths(csr)),
+        };
+        let sources = dealt(&(0..graph.node_count() as u32).collect::<Vec<_>>(), size, shard);
+        let (tracker, mut tally) = (self.progress.start(TASK, sources.len())?, Tally::default());
+        if let Some(lengths) = lengths {
+            tally.values = by_lengths(graph, &lengths, &sources, &tracker)?;
+        } else {
+            let counted = sweep_batches::<PairCounts>(graph, &sources, SOURCES, &tracker)?;
+            counted.iter().for_each(|counts| add_sums(&mut tally.sums, &counts.by_distance));
+        }
+        Ok(tally)
+    }
+}
+
+/// A shard's sources, when they are dealt `size` at a time.
+fn dealt(sources: &[u32], size: usize, shard: Shard) -> Vec<u32> {
+    let batches = shard.dealt(sources.len().div_ceil(size));
+    batches.flat_map(|batch| &sources[chunk(batch, size, sources.len())]).copied().collect()
+}
+
+/// The values of all sources in their order, after [`SEARCH_LANES`] at a time were dealt.
+fn in_order(totals: Totals) -> Result<Vec<f64>> {
+    let (shards, sources) = (totals.values.len(), totals.values.iter().map(Vec::len).sum());
+    totals.gathered((0..sources).map(|source| source / SEARCH_LANES % shards))
+}
+
+/// In arc order, unless hops can stand for them.
+fn arc_lengths(csr: &Csr) -> Option<Vec<f64>> {
+    csr.unequal_lengths().map(|lengths| csr.outgoing.per_arc(&lengths))
+}
+
+/// What turns a sum over sources into a mean over pairs: their number, and the length of a hop.
+fn divisors(csr: &Csr) -> [f64; 2] {
+    let nodes = csr.node_count() as f64;
+    let common = csr.weights_as(WeightKind::Length).filter(|_| csr.unequal_lengths().is_none());
+    [(nodes * (nodes - 1.0)).max(1.0), common.and_then(|all| all.first().copied()).unwrap_or(1.0)]
+}
+
+fn total(csr: &Csr, totals: Totals) -> Result<f64> {
+    let [pairs, hop] = divisors(csr);
+    let by_distance = totals.sums.iter().enumerate().skip(1).rev();
+    let by_hops = by_distance.fold(0.0, |sum, (hops, &count)| sum + count as f64 / hops as f64);
+    Ok(in_order(totals)?.iter().fold(by_hops / pairs / hop, |sum, own| sum + own / pairs))
+}
+
+/// Each source's Σ 1/d.
+fn by_lengths(
+    graph: &Adjacency,
+    lengths: &[f64],
+    sources: &[u32],
+    tracker: &Tracker<'_>,
+) -> Result<Vec<f64>> {
+    let values = SharedValues::zeros(sources.len());
+    run_tasks(
+        sources.len().div_ceil(SEARCH_LANES),
+        sources.len().saturating_mul(graph.arc_count()),
+        || LaneSearch::new(graph.node_count()),
+        |search, batch| {
+            let batch = chunk(batch, SEARCH_LANES, sources.len());
+            search.run(graph, lengths, &sources[batch.clone()], &[f64::INFINITY; SEARCH_LANES]);
+            values.write(batch.start, search.reciprocal_sums().into_iter().take(batch.len()));
+            tracker.advance(batch.len())
+        },
+    )?;
+    Ok(values.into_vec())
+}
+
+impl Shardable for Efficiency {}
+
+impl Split for Efficiency {
+    type Output<N: Id, E: Id> = f64;
+
+    fn settings<N: Id, E: Id>(&self, _: &Network<N, E>) -> Result<Settings> {
+        Ok(Settings::default().with("the measure", TASK))
+    }
+
+    fn hook(&mut self) -> &mut Progress {
+        &mut self.progress
+    }
+
+    fn tally<N: Id, E: Id>(&self, network: &Network<N, E>, shard: Shard) -> Result<Tally> {
+        self.search(network.csr(), shard)
+    }
+
+    fn finish<N: Id, E: Id>(&self, network: Network<N, E>, totals: Totals) -> Result<f64> {
+        total(network.csr(), totals)
+    }
+}
