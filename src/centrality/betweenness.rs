@@ -1,8 +1,8 @@
 //! The options of edge betweenness.
 
-use super::counts::Sums;
 use super::fold::Folded;
 use super::sources::{from_fixed, sum_over_sources};
+use super::sums::Sums;
 use crate::graph::Csr;
 use crate::sample::Draw;
 use crate::shard::{Shard, Shardable, Split, Tally, Totals, damaged};

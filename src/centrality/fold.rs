@@ -3,8 +3,8 @@
 //! Every path out of a tree passes its root, so the root can stand for all the tree's sources and
 //! targets. A tree edge's betweenness is the sources on one side times the targets on the other.
 
-use super::counts::{LANES, SQUARES_UNIT, Sums};
-use crate::graph::{Adjacency, Clustered, Csr, gather};
+use super::sums::{SQUARES_UNIT, Sums};
+use crate::graph::{Adjacency, Clustered, Csr, LANES, gather};
 
 /// What is left without trees.
 pub(super) struct Core {

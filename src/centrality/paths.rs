@@ -5,10 +5,7 @@
 //! few more visits than one source has.
 
 use super::tight::slack;
-use crate::graph::{Adjacency, Dijkstra};
-
-/// One bit for each source of a batch.
-pub(super) type Mask = u16;
+use crate::graph::{Adjacency, Dijkstra, Mask};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Visit {
@@ -20,10 +17,18 @@ pub(super) struct Visit {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct PathArc {
+    pub(super) tail: u32,
     pub(super) head: u32,
     pub(super) edge: u32,
     /// The sources on whose shortest paths it lies.
     pub(super) mask: Mask,
+}
+
+/// Every arc, in the graph's order.
+pub(super) fn list_arcs(graph: &Adjacency) -> Vec<PathArc> {
+    let from =
+        |tail| graph.arcs(tail).map(move |(head, edge)| PathArc { tail, head, edge, mask: 0 });
+    (0..graph.node_count() as u32).flat_map(from).collect()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -40,6 +45,8 @@ pub(super) struct Paths {
     pub(super) arcs: Vec<PathArc>,
     pub(super) visit_count: usize,
     marks: Vec<Mark>,
+    /// One level's arcs: each one's place in the graph, above its mask.
+    found: Vec<u64>,
     /// Each node's turn in Dijkstra's search.
     turns: Vec<u32>,
 }
@@ -57,6 +64,7 @@ impl Paths {
             visits: Vec::new(),
             arcs: Vec::new(),
             visit_count: 0,
+            found: Vec::new(),
             turns: Vec::new(),
             marks: vec![Mark::default(); nodes],
         }
@@ -65,12 +73,6 @@ impl Paths {
     #[inline(always)]
     pub(super) fn visits(&self) -> &[Visit] {
         &self.visits[..self.visit_count]
-    }
-
-    #[inline(always)]
-    pub(super) fn arcs(&self, visit: usize) -> &[PathArc] {
-        let start = visit.checked_sub(1).map_or(0, |previous| self.visits[previous].arcs_end);
-        &self.arcs[start..self.visits[visit].arcs_end]
     }
 
     /// Puts `blank` at each visited node.
@@ -84,8 +86,7 @@ impl Paths {
     }
 
     /// Breadth-first search from all `sources` at once. Neither inner loop branches on the graph.
-    #[inline(always)]
-    pub(super) fn by_hops(&mut self, graph: &Adjacency, sources: &[u32]) {
+    pub(super) fn by_hops(&mut self, graph: &Adjacency, all_arcs: &[PathArc], sources: &[u32]) {
         make_room(&mut self.visits, sources.len());
         let mut all_marks = std::mem::take(&mut self.marks);
         let marks = &mut all_marks[..];
@@ -101,24 +102,28 @@ impl Paths {
                 *mark = Mark { seen: mark.seen | mark.arriving, arriving: 0 };
                 degrees += graph.degree(visit.node);
             }
-            make_room(&mut self.arcs, arc_count + degrees);
-            make_room(&mut self.visits, level.end + degrees.min(marks.len()) + 1);
-            let (arcs, first_arc) = (&mut self.arcs[..], arc_count);
+            make_room(&mut self.found, degrees);
+            let (found, mut count) = (&mut self.found[..], 0);
             for visit in &mut self.visits[level.clone()] {
-                for (head, edge) in graph.arcs(visit.node) {
-                    let mask = visit.mask & !marks[head as usize].seen;
-                    arcs[arc_count] = PathArc { head, edge, mask };
-                    arc_count += usize::from(mask != 0);
+                let (mut place, mask) = ((graph.range(visit.node).start as u64) << 16, visit.mask);
+                for &head in graph.neighbours(visit.node) {
+                    let mask = mask & !marks[head as usize].seen;
+                    found[count] = place | u64::from(mask);
+                    (place, count) = (place + (1 << 16), count + usize::from(mask != 0));
                 }
-                visit.arcs_end = arc_count;
+                visit.arcs_end = arc_count + count;
             }
+            make_room(&mut self.arcs, arc_count + count);
+            make_room(&mut self.visits, level.end + count + 1);
             let (visits, mut next) = (&mut self.visits[..], level.end);
-            for arc in &arcs[first_arc..arc_count] {
+            for (arc, &found) in self.arcs[arc_count..].iter_mut().zip(&found[..count]) {
+                *arc = PathArc { mask: found as Mask, ..all_arcs[(found >> 16) as usize] };
                 let arriving = &mut marks[arc.head as usize].arriving;
                 visits[next].node = arc.head;
                 next += usize::from(*arriving == 0);
                 *arriving |= arc.mask;
             }
+            arc_count += count;
             level = level.end..next;
         }
         self.visit_count = level.end;
@@ -127,7 +132,6 @@ impl Paths {
     }
 
     /// Dijkstra's search from one source. Paths tie within the rounding error of their sums.
-    #[inline(always)]
     pub(super) fn by_lengths(
         &mut self,
         graph: &Adjacency,
@@ -161,7 +165,7 @@ impl Paths {
                     if turns[head as usize] as usize > turn
                         && through - shortest <= shortest * slack
                     {
-                        arcs[arc_count] = PathArc { head, edge, mask: 1 };
+                        arcs[arc_count] = PathArc { tail: node, head, edge, mask: 1 };
                         arc_count += 1;
                     }
                 }

@@ -7,11 +7,13 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::counts::{CacheLine, Counts, Huge, LANES, Lanes, Sums, add_paths};
+use super::counts::{Counts, Huge};
 use super::fold::Core;
-use super::paths::{Mask, Paths};
+use super::passes::add_paths;
+use super::paths::{PathArc, Paths, list_arcs};
+use super::sums::Sums;
 use super::tight::TightArcs;
-use crate::graph::Dijkstra;
+use crate::graph::{Dijkstra, LANES, Lanes, Mask, Stored};
 use crate::parallel::{chunk, run_tasks};
 use crate::shard::{Shard, add_sums};
 use crate::{Progress, Result};
@@ -19,8 +21,8 @@ use crate::{Progress, Result};
 /// The fixed-point unit. Sums are under 2⁶², so they fit 128 bits with this many to spare.
 const FIXED_ONE: f64 = (1u64 << 63) as f64;
 
-/// A batch must make at most this many visits for each node reached to beat single searches.
-const MOST_VISITS_PER_NODE: usize = 12;
+/// Past this many visits for each node, as on long thin graphs, it pays to search as with lengths.
+const MOST_VISITS_PER_NODE: usize = 10;
 
 fn to_fixed(sum: f64) -> u128 {
     let whole = sum as i64;
@@ -46,16 +48,16 @@ pub(super) fn sum_over_sources(
     let tracker = progress.start("edge betweenness", count)?;
     let work = count.saturating_mul(core.shape.graph.arc_count())
         / if core.shape.lengths.is_some() { 1 } else { 2 };
-    let level = Level::new();
+    let arcs = if core.shape.lengths.is_none() { list_arcs(&core.shape.graph) } else { Vec::new() };
     let workers = run_tasks(
         runs.len(),
         work,
-        || Worker::new(core),
+        || Worker::new(core, &arcs),
         |worker, run| {
             // What one batch learns about the graph serves the rest of its run, and no other.
             (worker.shares, worker.overflows) = (true, false);
             for batch in runs[run].chunks(LANES) {
-                let left = dispatch!(level, _ => worker.add_batch(batch));
+                let left = worker.add_batch(batch);
                 for lane in (0..batch.len()).filter(|lane| left >> lane & 1 == 1) {
                     worker.add_source(batch[lane]);
                 }
@@ -73,15 +75,18 @@ pub(super) fn sum_over_sources(
 
 struct Worker<'a> {
     core: &'a Core,
+    /// Only without lengths.
+    arcs: &'a [PathArc],
+    /// The hops' lengths, once they are needed.
+    ones: Vec<f64>,
     paths: Paths,
-    /// Only with lengths.
     tight: Option<TightArcs>,
     search: Option<Dijkstra>,
     /// By node, and zero between searches.
-    batch_counts: Vec<Lanes<LANES, CacheLine>>,
-    single_counts: Vec<Lanes<1>>,
+    batch_counts: Vec<Stored>,
+    single_counts: Vec<f64>,
     huge_counts: Vec<Huge>,
-    /// Whether sources move together, which on long thin graphs they do not.
+    /// Whether sources reach a node at few distances.
     shares: bool,
     /// Whether path counts have passed the range of a float.
     overflows: bool,
@@ -90,9 +95,11 @@ struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    fn new(core: &'a Core) -> Self {
+    fn new(core: &'a Core, arcs: &'a [PathArc]) -> Self {
         Self {
             core,
+            arcs,
+            ones: Vec::new(),
             paths: Paths::new(core.sources.len()),
             tight: None,
             search: None,
@@ -107,24 +114,29 @@ impl<'a> Worker<'a> {
     }
 
     /// Returns the sources that need a search of their own.
-    #[inline(always)]
     fn add_batch(&mut self, sources: &[u32]) -> Mask {
         let (core, graph) = (self.core, &self.core.shape.graph);
-        if !self.shares || self.overflows {
+        if self.overflows {
             return Mask::MAX;
         }
         let mut left = 0;
-        if let Some(lengths) = &core.shape.lengths {
+        if !self.shares {
+            self.ones.resize(graph.arc_count(), 1.0);
+        }
+        if let Some(lengths) = core.shape.lengths.as_ref().or((!self.shares).then_some(&self.ones))
+        {
             let tight = self.tight.get_or_insert_with(|| TightArcs::new(graph.node_count()));
             left = tight.list(graph, lengths, sources, &mut self.paths);
         } else {
-            self.paths.by_hops(graph, sources);
+            self.paths.by_hops(graph, self.arcs, sources);
             let visits = self.paths.visits();
             let pairs: usize = visits.iter().map(|visit| visit.mask.count_ones() as usize).sum();
             self.shares = visits.len() * sources.len() <= pairs * MOST_VISITS_PER_NODE;
         }
-        let counts = by_node(&mut self.batch_counts, core);
-        self.overflows = !add_paths(core, &self.paths, sources, !left, counts, &mut self.sums);
+        let Self { paths, batch_counts, sums, .. } = self;
+        self.overflows = !dispatch!(Level::new(), simd => {
+            add_paths((core, paths), (sources, !left), (Lanes::splat(simd, 0.0), batch_counts), sums)
+        });
         if self.overflows { Mask::MAX } else { left }
     }
 
@@ -135,10 +147,10 @@ impl<'a> Worker<'a> {
             let search = self.search.get_or_insert_with(|| Dijkstra::new(graph.node_count()));
             paths.by_lengths(graph, lengths, source, search);
         } else {
-            paths.by_hops(graph, &[source]);
+            paths.by_hops(graph, self.arcs, &[source]);
         }
-        if !add_paths(core, paths, &[source], 1, by_node(&mut self.single_counts, core), sums) {
-            add_paths(core, paths, &[source], 1, by_node(&mut self.huge_counts, core), sums);
+        if !add_paths((core, paths), (&[source], 1), (0.0, &mut self.single_counts), sums) {
+            add_paths((core, paths), (&[source], 1), (Huge::ZERO, &mut self.huge_counts), sums);
         }
     }
 
@@ -161,9 +173,4 @@ impl<'a> Worker<'a> {
             totals = rest;
         }
     }
-}
-
-fn by_node<'a, C: Counts>(counts: &'a mut Vec<C>, core: &Core) -> &'a mut [C] {
-    counts.resize(core.sources.len(), C::ZERO);
-    counts
 }

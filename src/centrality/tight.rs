@@ -4,24 +4,16 @@
 //! distance, and most are visited once, for all sources. A source that runs against that order
 //! catches up before the others go on.
 
-use super::counts::LANES;
-use super::paths::{Mask, PathArc, Paths, Visit, make_room};
-use crate::graph::{Adjacency, LaneSearch, SEARCH_LANES};
+use fearless_simd::{Level, Simd, dispatch};
 
-const _: () = assert!(LANES == SEARCH_LANES);
+use super::paths::{PathArc, Paths, Visit, make_room};
+use crate::graph::{Adjacency, LANES, LaneSearch, Lanes, Mask, Stored};
 
 /// How far apart, relatively, rounding can put two equal sums of these many terms: each addition
 /// loses up to half an ulp, and the terms together a little more to decimals and reciprocals.
 #[inline(always)]
 pub(super) fn slack(hops: u32, other_hops: u32) -> f64 {
     (f64::from(hops) + f64::from(other_hops) + 2.0) * f64::EPSILON
-}
-
-#[inline(always)]
-fn lanes_where(test: impl Fn(usize) -> bool) -> Mask {
-    let mut mask = 0;
-    (0..LANES).for_each(|lane| mask |= Mask::from(test(lane)) << lane);
-    mask
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,7 +33,7 @@ pub(super) struct TightArcs {
     nodes: Vec<Node>,
     arcs: Vec<PathArc>,
     /// By node, for each source, the arcs into it that are not listed yet. Only ties need it.
-    waiting: Vec<[u32; LANES]>,
+    waiting: Vec<Stored>,
     /// The nodes by turn, each below the bits of its mean distance.
     order: Vec<u64>,
     /// A bit for each turn whose node has ready sources.
@@ -62,7 +54,6 @@ impl TightArcs {
 
     /// Lists the sources' paths, and returns the sources that it left out: those with an arc that
     /// only its paths' numbers of hops can decide, or whose length vanishes in the sum.
-    #[inline(always)]
     pub(super) fn list(
         &mut self,
         graph: &Adjacency,
@@ -71,41 +62,42 @@ impl TightArcs {
         paths: &mut Paths,
     ) -> Mask {
         self.search.run(graph, lengths, sources, &[f64::INFINITY; LANES]);
-        let doubtful = self.find(graph, lengths);
-        self.take_turns();
+        let level = Level::new();
+        let doubtful = dispatch!(level, simd => self.find(simd, graph, lengths));
+        dispatch!(level, simd => self.take_turns(simd));
         let mut any_tied = 0;
         self.search.reached().iter().for_each(|&node| any_tied |= self.nodes[node as usize].tied);
         if any_tied & !doubtful != 0 {
-            self.count_waiting();
+            dispatch!(level, simd => self.count_waiting(simd));
         }
         for (lane, &source) in sources.iter().enumerate() {
             let node = &mut self.nodes[source as usize];
             node.ready = (1 << lane) & !doubtful;
             self.due[node.turn as usize / 64] |= 1 << (node.turn % 64);
         }
-        self.visit_in_turn(paths);
+        dispatch!(level, simd => self.visit_in_turn(simd, paths));
         doubtful
     }
 
     /// Finds each node's tight arcs, and returns the doubtful sources.
     #[inline(always)]
-    fn find(&mut self, graph: &Adjacency, lengths: &[f64]) -> Mask {
+    fn find<S: Simd>(&mut self, simd: S, graph: &Adjacency, lengths: &[f64]) -> Mask {
         let (distances, reached) = (self.search.distances(), self.search.reached());
-        let (surely, at_most) = (slack(1, 1), slack(reached.len() as u32, reached.len() as u32));
+        let surely = Lanes::splat(simd, slack(1, 1));
+        let at_most = Lanes::splat(simd, slack(reached.len() as u32, reached.len() as u32));
         make_room(&mut self.arcs, graph.arc_count());
         let (nodes, arcs) = (&mut self.nodes[..], &mut self.arcs[..]);
         reached.iter().for_each(|&node| nodes[node as usize] = Node::default());
         let (mut count, mut doubtful) = (0, 0);
         for &tail in reached {
-            let (from, first) = (&distances[tail as usize].0, count);
+            let (from, first) = (Lanes::load(simd, &distances[tail as usize]), count);
             for ((head, edge), &length) in graph.arcs(tail).zip(&lengths[graph.range(tail)]) {
-                let to = &distances[head as usize].0;
+                let to = Lanes::load(simd, &distances[head as usize]);
                 // An unreached tail gives infinity or NaN here, and fails.
-                let excess = |lane: usize| from[lane] + length - to[lane];
-                let mask = lanes_where(|lane| excess(lane) < to[lane] * at_most);
-                let sure = lanes_where(|i| (excess(i) <= to[i] * surely) & (from[i] < to[i]));
-                doubtful |= mask & !sure;
-                arcs[count] = PathArc { head, edge, mask };
+                let excess = from + Lanes::splat(simd, length) - to;
+                let mask = excess.below(to * at_most);
+                doubtful |= mask & !(excess.at_most(to * surely) & from.below(to));
+                arcs[count] = PathArc { tail, head, edge, mask };
                 count += usize::from(mask != 0);
             }
             nodes[tail as usize].arcs = [first as u32, count as u32];
@@ -119,17 +111,11 @@ impl TightArcs {
     }
 
     #[inline(always)]
-    fn take_turns(&mut self) {
+    fn take_turns<S: Simd>(&mut self, simd: S) {
         let (distances, reached) = (self.search.distances(), self.search.reached());
         self.order.clear();
         for &node in reached {
-            let mut sums =
-                distances[node as usize].0.map(|d| if d < f64::INFINITY { d } else { 0.0 });
-            let finite = lanes_where(|lane| distances[node as usize].0[lane] < f64::INFINITY);
-            for half in [8, 4, 2, 1] {
-                (0..half).for_each(|lane| sums[lane] += sums[lane + half]);
-            }
-            let mean = sums[0] / f64::from(finite.count_ones());
+            let mean = Lanes::load(simd, &distances[node as usize]).finite_mean();
             self.order.push(mean.to_bits() << 1 & !u64::from(u32::MAX) | u64::from(node));
         }
         self.order.sort_unstable();
@@ -138,20 +124,21 @@ impl TightArcs {
     }
 
     #[inline(always)]
-    fn count_waiting(&mut self) {
-        self.waiting.resize(self.nodes.len(), [0; LANES]);
+    fn count_waiting<S: Simd>(&mut self, simd: S) {
+        self.waiting.resize(self.nodes.len(), Stored([0.0; LANES]));
         let reached = self.search.reached();
-        reached.iter().for_each(|&node| self.waiting[node as usize] = [0; LANES]);
+        reached.iter().for_each(|&node| self.waiting[node as usize] = Stored([0.0; LANES]));
         let count = reached.last().map_or(0, |&last| self.nodes[last as usize].arcs[1]);
         for arc in &self.arcs[..count as usize] {
             let waiting = &mut self.waiting[arc.head as usize];
-            (0..LANES).for_each(|lane| waiting[lane] += u32::from(arc.mask) >> lane & 1);
+            let old = Lanes::load(simd, waiting);
+            (old + Lanes::splat(simd, 1.0)).within(arc.mask, old).store(waiting);
         }
     }
 
     /// Visits the node of the earliest turn that has ready sources, until none has.
     #[inline(always)]
-    fn visit_in_turn(&mut self, paths: &mut Paths) {
+    fn visit_in_turn<S: Simd>(&mut self, simd: S, paths: &mut Paths) {
         let (nodes, due) = (&mut self.nodes[..], &mut self.due[..]);
         let (mut word, mut visit_count, mut arc_count) = (0, 0, 0);
         while let Some(&bits) = due.get(word) {
@@ -174,8 +161,9 @@ impl TightArcs {
                 if head.tied & arc.mask != 0 {
                     let (waiting, tied) =
                         (&mut self.waiting[arc.head as usize], head.tied & arc.mask);
-                    (0..LANES).for_each(|lane| waiting[lane] -= u32::from(tied) >> lane & 1);
-                    ready &= !tied | lanes_where(|lane| waiting[lane] == 0);
+                    let (old, one) = (Lanes::load(simd, waiting), Lanes::splat(simd, 1.0));
+                    (old - one).within(tied, old).store(waiting);
+                    ready &= !tied | old.at_most(one);
                 }
                 head.ready |= ready;
                 due[head.turn as usize / 64] |= u64::from(ready != 0) << (head.turn % 64);

@@ -7,6 +7,7 @@
 
 pub(crate) mod affected;
 mod balanced;
+mod entries;
 mod flow;
 mod forman;
 mod groups;

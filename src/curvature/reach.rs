@@ -4,52 +4,26 @@
 //! lists gives every one-hop row. A two-hop row is the OR of the next nodes' one-hop rows, made
 //! when first needed and shared by all the owner's edges.
 //!
+//! In a large graph whose neighbours lie far apart in memory, the time goes to waiting for it. There
+//! the maps are hashed, a small filter answers most look-ups, and lists are fetched together before they are needed.
+//!
 //! A wide one-hop row is a chain of its non-empty blocks, so memory follows the number of edges
 //! met, and not the width times the number of nodes. `W` is the width as in `transport::hops`.
 
+use super::entries::{Entries, Filter};
 use super::groups::{Group, View};
 use super::hubs::{HubSets, Hubs, LEAST_DEGREE};
+use crate::graph::Adjacency;
 use crate::transport::hops::{set_bits, width};
 
 /// The words in one block of a wide row.
 pub(super) const BLOCK: usize = 8;
 /// Two-hop rows are forgotten when they fill this many words.
 const CACHE_WORDS: usize = 1 << 21;
-
-/// A map from nodes to entries counted from 1, which is emptied in O(1).
-struct Entries {
-    stamps: Vec<u32>,
-    base: u32,
-    count: u32,
-}
-
-impl Entries {
-    fn new(nodes: usize) -> Self {
-        Self { stamps: vec![0; nodes], base: 0, count: 0 }
-    }
-
-    /// Empties the map, leaving room for `most` entries.
-    fn clear(&mut self, most: usize) {
-        self.base += std::mem::take(&mut self.count);
-        if self.base as usize + most >= u32::MAX as usize {
-            self.stamps.fill(0);
-            self.base = 0;
-        }
-    }
-
-    /// A node's entry, or 0.
-    #[inline(always)]
-    fn get(&self, node: u32) -> usize {
-        self.stamps[node as usize].saturating_sub(self.base) as usize
-    }
-
-    #[inline(always)]
-    fn add(&mut self, node: u32) -> usize {
-        self.count += 1;
-        self.stamps[node as usize] = self.base + self.count;
-        self.count as usize
-    }
-}
+/// Nodes whose numbers differ by this much are not in the cache together.
+const FAR_APART: u32 = 1 << 15;
+/// The edges whose senders are fetched together.
+pub(super) const EDGES_PER_FETCH: usize = 16;
 
 /// Where a block of a wide row belongs, and the row's block before it.
 #[derive(Clone, Copy, Default)]
@@ -70,10 +44,30 @@ pub(super) struct Reach<'a> {
     used_near_words: usize,
     links: Vec<Link>,
     far_of: Entries,
+    /// How many nodes may need a two-hop row, if they are scattered.
+    far_nodes: Option<usize>,
     far: Vec<u64>,
     /// Columns that are too dear to walk, and are looked up among the hubs.
     hub_columns: u64,
     column_of_hub: [u32; 64],
+    /// Whether the owner's neighbours lie far apart. Only then is `known` filled.
+    is_scattered: bool,
+    /// The columns, and the nodes with a one-hop row.
+    known: Filter,
+    senders: Vec<u32>,
+}
+
+/// Brings the nodes' lists into the cache. The loads do not wait for each other.
+#[inline(always)]
+fn fetch_lists(side: &Adjacency, nodes: &[u32]) -> usize {
+    let arcs = nodes.iter().map(|&node| side.degree(node)).sum();
+    let mut sum = 0;
+    for &node in nodes {
+        let list = side.neighbours(node);
+        sum ^= list.first().unwrap_or(&0) ^ list.last().unwrap_or(&0);
+    }
+    std::hint::black_box(sum);
+    arcs
 }
 
 #[inline(always)]
@@ -93,9 +87,13 @@ impl<'a> Reach<'a> {
             used_near_words: 0,
             links: Vec::new(),
             far_of: Entries::new(nodes),
+            far_nodes: None,
             far: Vec::new(),
             hub_columns: 0,
             column_of_hub: [0; 64],
+            is_scattered: false,
+            known: Filter::default(),
+            senders: Vec::new(),
         }
     }
 
@@ -110,25 +108,30 @@ impl<'a> Reach<'a> {
         self.columns.clear();
         self.columns.push(owner);
         self.columns.extend(view.ahead.neighbours(owner));
+        self.is_scattered = others.iter().any(|other| other.abs_diff(owner) > FAR_APART);
+        let near_nodes = self.is_scattered.then(|| fetch_lists(view.behind, &self.columns));
+        if let Some(nodes) = near_nodes {
+            self.known.clear(nodes + self.columns.len());
+            self.known.extend(&self.columns);
+        }
         if W != 1 {
             // The greedy pass takes low columns first, and few rows want those of low degree.
             self.columns[1..].sort_unstable_by_key(|&node| view.behind.degree(node));
         }
-        self.column_of.clear(self.columns.len());
-        for &node in &self.columns {
-            self.column_of.add(node);
-        }
+        self.column_of.clear(self.columns.len(), self.is_scattered.then_some(self.columns.len()));
+        self.column_of.renew(&self.columns, 0, |_, _| ());
+        let rows: usize = others.iter().map(|&other| view.behind.degree(other) + 1).sum();
+        self.far_nodes = self.is_scattered.then_some(rows);
         self.forget_far_rows();
 
-        let rows: usize = others.iter().map(|&other| view.behind.degree(other) + 1).sum();
         let dear = LEAST_DEGREE.max(rows);
         self.near[..self.used_near_words].fill(0);
-        self.near_of.clear(view.behind.arc_count());
+        self.near_of.clear(view.behind.arc_count(), near_nodes);
         self.hub_columns = 0;
         let mut block_start = 0;
         for column in 0..self.columns.len() {
             if column % (64 * block_words::<W>()) == 0 {
-                block_start = self.near_of.count;
+                block_start = self.near_of.count();
             }
             let node = self.columns[column];
             let before = view.behind.neighbours(node);
@@ -139,16 +142,19 @@ impl<'a> Reach<'a> {
                 self.column_of_hub[bit] = column as u32;
             } else {
                 self.mark::<W>(before, column, block_start);
+                if self.is_scattered {
+                    self.known.extend(before);
+                }
             }
         }
-        self.used_near_words = (self.near_of.count as usize + 1) * block_words::<W>();
+        self.used_near_words = (self.near_of.count() as usize + 1) * block_words::<W>();
         self.reserve::<W>(0);
     }
 
     /// Makes room for `more` blocks.
     #[inline(always)]
     fn reserve<const W: usize>(&mut self, more: usize) {
-        let entries = self.near_of.count as usize + more + 1;
+        let entries = self.near_of.count() as usize + more + 1;
         if self.near.len() < entries * block_words::<W>() {
             self.near.resize(entries * block_words::<W>(), 0);
         }
@@ -163,40 +169,51 @@ impl<'a> Reach<'a> {
         self.reserve::<W>(nodes.len());
         let size = block_words::<W>();
         let (block, word, bit) = (column / (64 * size), column / 64 % size, 1 << (column % 64));
-        let Entries { stamps, base, count } = &mut self.near_of;
-        let (stamps, near, base, mut last) =
-            (&mut stamps[..], &mut self.near[word..], *base, *base + *count);
-        for &node in nodes {
-            let stamp = &mut stamps[node as usize];
-            let fresh = *stamp <= base + block_start;
-            if W == 0 {
-                // Written ahead: it counts only if the next line takes the entry.
-                let link = Link { block: block as u32, previous: stamp.saturating_sub(base) };
-                self.links[(last - base) as usize + 1] = link;
-            }
-            last += u32::from(fresh);
-            *stamp = std::hint::select_unpredictable(fresh, last, *stamp);
-            near[(*stamp - base) as usize * size] |= bit;
-        }
-        *count = last - base;
+        let (near, links) = (&mut self.near[word..], &mut self.links[..]);
+        self.near_of.renew(
+            nodes,
+            block_start,
+            #[inline(always)]
+            |[previous, entry], next| {
+                if W == 0 {
+                    // Written ahead: it counts only if the node took that entry.
+                    links[next as usize] = Link { block: block as u32, previous };
+                }
+                near[entry as usize * size] |= bit;
+            },
+        );
     }
 
     fn forget_far_rows(&mut self) {
-        self.far_of.clear(CACHE_WORDS + 1);
+        self.far_of.clear(CACHE_WORDS + 1, self.far_nodes);
         self.far.clear();
+    }
+
+    /// Prepares for the rows of the nodes behind these ends.
+    #[inline(always)]
+    pub(super) fn fetch_senders(&mut self, view: View<'_>, ends: &[u32]) {
+        if self.is_scattered {
+            self.senders.clear();
+            ends.iter().for_each(|&end| self.senders.extend(view.behind.neighbours(end)));
+            fetch_lists(view.ahead, &self.senders);
+        }
+    }
+
+    #[inline(always)]
+    fn is_stranger(&self, node: u32) -> bool {
+        self.is_scattered && !self.known.may_hold(node)
     }
 
     /// A node's column, if it has one.
     #[inline(always)]
     pub(super) fn column(&self, node: u32) -> Option<usize> {
-        self.column_of.get(node).checked_sub(1)
+        if self.is_stranger(node) { None } else { self.column_of.get(node).checked_sub(1) }
     }
 
-    /// ORs a node's one-hop row, less the hub columns, into `row`.
+    /// ORs an entry's one-hop row, less the hub columns, into `row`.
     #[inline(always)]
-    fn add_walked<const W: usize>(&self, node: u32, row: &mut [u64]) {
+    fn add_walked<const W: usize>(&self, mut entry: usize, row: &mut [u64]) {
         let size = block_words::<W>();
-        let mut entry = self.near_of.get(node);
         loop {
             let link = if W == 0 { self.links[entry] } else { Link::default() };
             let (into, from) = (
@@ -227,7 +244,9 @@ impl<'a> Reach<'a> {
     #[inline(always)]
     pub(super) fn one_hop<const W: usize>(&self, view: View<'_>, node: u32, row: &mut [u64]) {
         row.fill(0);
-        self.add_walked::<W>(node, row);
+        if !self.is_stranger(node) {
+            self.add_walked::<W>(self.near_of.get(node), row);
+        }
         self.add_hubs(view, node, |sets| sets.one_hop, row);
     }
 
@@ -258,7 +277,7 @@ impl<'a> Reach<'a> {
     #[inline(always)]
     fn find_two_hops<const W: usize>(&self, view: View<'_>, node: u32, row: &mut [u64]) {
         let next = view.ahead.neighbours(node);
-        if next.len() > self.columns.len()
+        if next.len() > self.columns.len().max(LEAST_DEGREE - 1)
             && let Some(bit) = self.hubs.bit(node)
         {
             let reached = &self.hubs.reached[view.sides[1]];
@@ -271,8 +290,17 @@ impl<'a> Reach<'a> {
             return;
         }
         let mut sum = [0; W];
-        for &next in next {
-            self.add_walked::<W>(next, if W == 0 { row } else { &mut sum });
+        if self.is_scattered {
+            for &next in next.iter().filter(|&&next| self.known.may_hold(next)) {
+                self.add_walked::<W>(self.near_of.get(next), if W == 0 { row } else { &mut sum });
+            }
+        } else {
+            for &next in next {
+                self.add_walked::<W>(
+                    self.near_of.get_unhashed(next),
+                    if W == 0 { row } else { &mut sum },
+                );
+            }
         }
         row[..W].copy_from_slice(&sum);
         self.add_hubs(view, node, |sets| sets.two_hops, row);

@@ -9,6 +9,7 @@ mod csr;
 mod dijkstra;
 mod ids;
 mod lane_search;
+mod lanes;
 mod listed;
 mod marked;
 mod network;
@@ -24,7 +25,8 @@ pub use csr::WeightKind;
 pub(crate) use csr::{Csr, EdgeList, MAX_COUNT, Slot, check_weight};
 pub(crate) use dijkstra::Dijkstra;
 pub use ids::Id;
-pub(crate) use lane_search::{LaneSearch, SEARCH_LANES};
+pub(crate) use lane_search::LaneSearch;
+pub(crate) use lanes::{LANES, Lanes, Mask, Stored};
 pub use listed::Direction;
 pub(crate) use marked::from_marked_ends;
 pub use network::Network;
@@ -33,7 +35,7 @@ pub use ranking::{First, Ties};
 pub(crate) use ranking::{Ranking, share_of};
 pub(crate) use scores::check_score;
 pub use scores::{EdgeScores, LeastSignificant, NodeScores};
-pub(crate) use traversal::{Clustered, cluster_nodes, gather};
+pub(crate) use traversal::{Clustered, Sides, cluster_nodes, gather};
 
 /// Marks the lack of a node, edge or other index.
 pub(crate) const NONE: u32 = u32::MAX;

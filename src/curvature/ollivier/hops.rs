@@ -18,7 +18,7 @@ use super::Idleness;
 use crate::Result;
 use crate::curvature::groups::{Group, Groups, Sink, View};
 use crate::curvature::hubs::Hubs;
-use crate::curvature::reach::{BLOCK, Reach};
+use crate::curvature::reach::{BLOCK, EDGES_PER_FETCH, Reach};
 use crate::graph::{Csr, NONE};
 use crate::progress::Tracker;
 use crate::transport::hops::{BitFlow, Capacity, width};
@@ -106,7 +106,11 @@ impl Kernel<'_> {
         }
         self.reach.start::<W>(group, words);
         let ahead = view.ahead.degree(owner) as u64;
-        for (&y, &place) in others.iter().zip(places) {
+        for (index, (&y, &place)) in others.iter().zip(places).enumerate() {
+            if index % EDGES_PER_FETCH == 0 {
+                self.reach
+                    .fetch_senders(view, &others[index..others.len().min(index + EDGES_PER_FETCH)]);
+            }
             let behind = view.behind.degree(y) as u64;
             let (masses, fraction, scale) = self.masses(behind, ahead);
             let mut gain = 0.0;

@@ -9,7 +9,7 @@ use super::wave::{Job, Wave};
 use crate::Result;
 use crate::curvature::groups::{Group, Groups};
 use crate::error::check_limit;
-use crate::graph::{Adjacency, Csr, Dijkstra, SEARCH_LANES, cluster_nodes};
+use crate::graph::{Adjacency, Csr, Dijkstra, LANES, Sides, cluster_nodes};
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
 use crate::transport::{Solver, Workspace};
@@ -57,7 +57,8 @@ impl<'a> Transporter<'a> {
     pub(in crate::curvature) fn new(csr: &'a Csr, edges: &'a [u32], options: &'a Ollivier) -> Self {
         let undirected =
             csr.is_directed().then(|| Adjacency::symmetric(csr.node_count(), &csr.ends));
-        let (order, _) = cluster_nodes(undirected.as_ref().unwrap_or(&csr.outgoing), SEARCH_LANES);
+        let (order, _) =
+            cluster_nodes(undirected.as_ref().unwrap_or(&csr.outgoing), LANES, Sides::Mixed);
         Self { csr, options, edges, groups: Groups::new(csr, edges), order, bases: Vec::new() }
     }
 

@@ -9,12 +9,14 @@ use std::ops::Range;
 use super::metric::Metric;
 use crate::Result;
 use crate::curvature::groups::View;
-use crate::graph::{Adjacency, LaneSearch, NONE, SEARCH_LANES};
+use crate::graph::{Adjacency, LANES, LaneSearch, NONE};
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
 
-/// The distances in one wave: 128 MB.
-const BUDGET: usize = 1 << 24;
+/// The distances in one wave: 128 MB for each thread, up to 1 GB. Every wave searches anew.
+fn budget() -> usize {
+    rayon::current_num_threads().min(8) << 24
+}
 
 pub(super) struct Table {
     pub(super) owner: u32,
@@ -50,6 +52,7 @@ pub(super) struct Wave<'a> {
     rows: Vec<Row>,
     senders: Vec<u32>,
     size: usize,
+    budget: usize,
     /// By node, for the table being made.
     marks: Vec<Row>,
 }
@@ -71,12 +74,13 @@ impl<'a> Wave<'a> {
             rows: Vec::new(),
             senders: Vec::new(),
             size: 0,
+            budget: budget(),
             marks,
         }
     }
 
     pub(super) fn is_full(&self) -> bool {
-        self.size.max(self.rows.len()) >= BUDGET
+        self.size.max(self.rows.len()) >= self.budget
     }
 
     pub(super) fn clear(&mut self) {
@@ -163,31 +167,27 @@ impl<'a> Wave<'a> {
 
         let distances = SharedValues::zeros(self.size);
         let new_search = || LaneSearch::new(ahead.node_count());
-        run_tasks(
-            sources.len().div_ceil(SEARCH_LANES),
-            self.work(),
-            new_search,
-            |search, batch| {
-                let sources = &sources[chunk(batch, SEARCH_LANES, sources.len())];
-                let mut radii = [0.0; SEARCH_LANES];
-                radii.iter_mut().zip(sources).for_each(|(most, &node)| {
-                    *most = lines.arcs(node).map(radius).fold(0.0, f64::max)
-                });
-                search.run(behind, &metric.lengths[sides[1]], sources, &radii);
-                let found = search.distances();
-                for (lane, &source) in sources.iter().enumerate() {
-                    for (table, column) in lines.arcs(source) {
-                        let table = &self.tables[table as usize];
-                        let senders = self.senders[table.senders.clone()].iter();
-                        distances.write(
-                            self.line(table, column as usize),
-                            senders.map(|&node| found[node as usize].0[lane]),
-                        );
-                    }
+        run_tasks(sources.len().div_ceil(LANES), self.work(), new_search, |search, batch| {
+            let sources = &sources[chunk(batch, LANES, sources.len())];
+            let mut radii = [0.0; LANES];
+            radii
+                .iter_mut()
+                .zip(sources)
+                .for_each(|(most, &node)| *most = lines.arcs(node).map(radius).fold(0.0, f64::max));
+            search.run(behind, &metric.lengths[sides[1]], sources, &radii);
+            let found = search.distances();
+            for (lane, &source) in sources.iter().enumerate() {
+                for (table, column) in lines.arcs(source) {
+                    let table = &self.tables[table as usize];
+                    let senders = self.senders[table.senders.clone()].iter();
+                    distances.write(
+                        self.line(table, column as usize),
+                        senders.map(|&node| found[node as usize].0[lane]),
+                    );
                 }
-                tracker.advance(0)
-            },
-        )?;
+            }
+            tracker.advance(0)
+        })?;
         Ok(distances)
     }
 }

@@ -1,6 +1,10 @@
 //! Finds the columns of sources, targets and weights.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::layout::Layout;
 use super::numbers::is_number;
@@ -63,21 +67,33 @@ fn position(header: &[Cow<'_, str>], name: &str) -> Option<usize> {
     header.iter().position(|field| field == name).or_else(loosely)
 }
 
-fn ends_by_name(header: &[Cow<'_, str>]) -> Option<[usize; 2]> {
-    let plain: Vec<String> = header.iter().map(|field| plain_name(field)).collect();
-    let find = |names: [String; 2]| {
-        let [source, target] = names.map(|name| plain.iter().position(|field| *field == name));
-        Some([source?, target?])
-    };
+/// Each plain name of an end, with its pair's rank, the surest first, and which end it is.
+static END_NAMES: LazyLock<HashMap<String, Vec<[usize; 2]>>> = LazyLock::new(|| {
     let worded = std::iter::once("").chain(NOUNS).flat_map(|noun| {
         END_WORDS.into_iter().flat_map(move |ends| {
-            [ends.map(|end| format!("{end}{noun}")), ends.map(|end| format!("{noun}{end}"))]
+            [ends.map(|end| [end, noun].concat()), ends.map(|end| [noun, end].concat())]
         })
     });
-    let numbered = NOUNS.into_iter().flat_map(|noun| {
-        [["1", "2"], ["a", "b"]].map(|ends| ends.map(|end| format!("{noun}{end}")))
-    });
-    worded.chain(numbered).find_map(find)
+    let numbered = NOUNS
+        .into_iter()
+        .flat_map(|noun| [["1", "2"], ["a", "b"]].map(|ends| ends.map(|end| [noun, end].concat())));
+    let mut names = HashMap::<_, Vec<_>>::default();
+    for (rank, pair) in worded.chain(numbered).enumerate() {
+        (0..).zip(pair).for_each(|(end, name)| names.entry(name).or_default().push([rank, end]));
+    }
+    names
+});
+
+fn ends_by_name(header: &[Cow<'_, str>]) -> Option<[usize; 2]> {
+    let mut pairs = BTreeMap::<usize, [Option<usize>; 2]>::new();
+    for (column, field) in
+        header.iter().enumerate().filter(|(_, field)| field.contains(char::is_alphabetic))
+    {
+        for &[rank, end] in END_NAMES.get(&plain_name(field)).into_iter().flatten() {
+            pairs.entry(rank).or_default()[end].get_or_insert(column);
+        }
+    }
+    pairs.into_values().find_map(|[source, target]| Some([source?, target?]))
 }
 
 /// Whether a row names the sources and targets, in the usual words or the caller's.

@@ -4,8 +4,8 @@
 mod sampled;
 mod sweep;
 
-use self::sweep::{PairCounts, SOURCES, sweep_batches};
-use crate::graph::{Adjacency, Clustered, Csr, LaneSearch, SEARCH_LANES};
+use self::sweep::{PairCounts, SOURCES, batch_size, sweep_batches};
+use crate::graph::{Adjacency, Clustered, Csr, LANES, LaneSearch};
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
 use crate::sample::Draw;
@@ -82,7 +82,7 @@ impl Efficiency {
 
     /// The pairs at each number of hops; or with lengths, each source's Σ 1/d.
     fn search(&self, csr: &Csr, shard: Shard) -> Result<Tally> {
-        let size = if csr.unequal_lengths().is_some() { SEARCH_LANES } else { SOURCES };
+        let size = if csr.unequal_lengths().is_some() { LANES } else { SOURCES };
         let clustered = (csr.node_count() > size).then(|| Clustered::new(csr, size, |_| true));
         let (graph, lengths) = match clustered {
             Some(Clustered { ref graph, lengths, .. }) => (graph, lengths),
@@ -93,7 +93,8 @@ impl Efficiency {
         if let Some(lengths) = lengths {
             tally.values = by_lengths(graph, &lengths, &sources, &tracker)?;
         } else {
-            let counted = sweep_batches::<PairCounts>(graph, &sources, SOURCES, &tracker)?;
+            let size = batch_size(graph, &sources);
+            let counted = sweep_batches::<PairCounts>(graph, &sources, size, &tracker)?;
             counted.iter().for_each(|counts| add_sums(&mut tally.sums, &counts.by_distance));
         }
         Ok(tally)
@@ -106,10 +107,10 @@ fn dealt(sources: &[u32], size: usize, shard: Shard) -> Vec<u32> {
     batches.flat_map(|batch| &sources[chunk(batch, size, sources.len())]).copied().collect()
 }
 
-/// The values of all sources in their order, after [`SEARCH_LANES`] at a time were dealt.
+/// The values of all sources in their order, after [`LANES`] at a time were dealt.
 fn in_order(totals: Totals) -> Result<Vec<f64>> {
     let (shards, sources) = (totals.values.len(), totals.values.iter().map(Vec::len).sum());
-    totals.gathered((0..sources).map(|source| source / SEARCH_LANES % shards))
+    totals.gathered((0..sources).map(|source| source / LANES % shards))
 }
 
 /// In arc order, unless hops can stand for them.
@@ -140,12 +141,12 @@ fn by_lengths(
 ) -> Result<Vec<f64>> {
     let values = SharedValues::zeros(sources.len());
     run_tasks(
-        sources.len().div_ceil(SEARCH_LANES),
+        sources.len().div_ceil(LANES),
         sources.len().saturating_mul(graph.arc_count()),
         || LaneSearch::new(graph.node_count()),
         |search, batch| {
-            let batch = chunk(batch, SEARCH_LANES, sources.len());
-            search.run(graph, lengths, &sources[batch.clone()], &[f64::INFINITY; SEARCH_LANES]);
+            let batch = chunk(batch, LANES, sources.len());
+            search.run(graph, lengths, &sources[batch.clone()], &[f64::INFINITY; LANES]);
             values.write(batch.start, search.reciprocal_sums().into_iter().take(batch.len()));
             tracker.advance(batch.len())
         },

@@ -2,7 +2,7 @@
 
 use super::sweep::{SOURCES, SourceSums, sweep_batches};
 use super::{Efficiency, TASK, arc_lengths, by_lengths, dealt, divisors, in_order};
-use crate::graph::{Csr, SEARCH_LANES};
+use crate::graph::{Csr, LANES};
 use crate::parallel::threads_for;
 use crate::shard::{Shard, Shardable, Split, Tally, Totals};
 use crate::{Estimated, Id, Network, Progress, Result, Sampled, Settings, ToNetwork};
@@ -18,7 +18,7 @@ impl Sampled<Efficiency> {
     fn search(&self, csr: &Csr, shard: Shard) -> Result<Tally> {
         let chosen = (0..).zip(self.draw.among(csr.node_count())?.chosen);
         let all: Vec<u32> = chosen.filter_map(|(node, chosen)| chosen.then_some(node)).collect();
-        let (graph, sources) = (&csr.outgoing, dealt(&all, SEARCH_LANES, shard));
+        let (graph, sources) = (&csr.outgoing, dealt(&all, LANES, shard));
         let tracker = self.measure.progress.start(TASK, sources.len())?;
         let values = if let Some(lengths) = arc_lengths(csr) {
             by_lengths(graph, &lengths, &sources, &tracker)?

@@ -83,6 +83,19 @@ impl Counter for SourceSums {
     }
 }
 
+/// The sources to sweep from at a time. On a long thin graph they share no frontier, and narrow sets are quicker.
+pub(super) fn batch_size(graph: &Adjacency, sources: &[u32]) -> usize {
+    const MOST_THIN_FRONTIER: u128 = 8;
+    if sources.len() <= SOURCES {
+        return SOURCES;
+    }
+    let mut probe = PairCounts::default();
+    Sweep::<1>::new(graph.node_count()).run(graph, &[sources[sources.len() / 2]], &mut probe);
+    let (levels, reached) =
+        (probe.by_distance.len() as u128, probe.by_distance.iter().sum::<u128>());
+    if levels > 100 && reached <= MOST_THIN_FRONTIER * levels { 64 } else { SOURCES }
+}
+
 /// Sweeps from `size` sources at a time, and returns each thread's counter.
 pub(super) fn sweep_batches<C: Counter>(
     graph: &Adjacency,
