@@ -5,7 +5,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use graph_ricci::centrality::edge_betweenness;
+use graph_ricci::centrality::{Betweenness, edge_betweenness};
 use graph_ricci::curvature::{
     Forman, FormanVariant, Idleness, Ollivier, RicciFlow, Spread, ricci_communities,
 };
@@ -13,10 +13,12 @@ use graph_ricci::io::{Export, Output, Reader, Weights};
 use graph_ricci::petgraph::graph::Graph;
 use graph_ricci::petgraph::{Directed, EdgeType, Undirected};
 use graph_ricci::prune::{self, Components, EdgePruner, Pruning, WisOrder};
-use graph_ricci::structure::{global_efficiency, greedy_communities, modularity};
+use graph_ricci::structure::{Efficiency, global_efficiency, greedy_communities, modularity};
 use graph_ricci::{Direction, EdgeScores, Network, generate};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+const SAMPLES: usize = 100;
 
 fn keep<T>(result: graph_ricci::Result<T>) -> Outcome {
     black_box(result?);
@@ -79,6 +81,10 @@ fn on_graph<Ty: EdgeType>(work: &str, loaded: &Network, out: &str) -> Outcome<f6
             "ricci-communities" => keep(ricci_communities(net)),
             "jaccard" => scores(prune::jaccard_similarity(net)),
             "ebc" => scores(edge_betweenness(net)),
+            "ebc-sampled" => {
+                scores(Betweenness::default().sampled(SAMPLES, 0).run(net).map(|found| found.value))
+            }
+            "efficiency-sampled" => keep(Efficiency::default().sampled(SAMPLES, 0).run(net)),
             "efficiency" => keep(global_efficiency(net)),
             "modularity" => keep(modularity(net, |node| node.index() % 10)),
             "greedy" | "greedy-networkx" => keep(greedy_communities(net)),

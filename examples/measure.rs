@@ -165,6 +165,7 @@ fn measure(mut args: Args) -> Outcome {
     args.destination.write(
         if args.destination.out.is_some() { export } else { export.without_weights() },
         format,
+        &args.run,
     )
 }
 

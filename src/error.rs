@@ -146,3 +146,11 @@ pub(crate) fn check_limit(what: &str, size: u128, limit: usize) -> Result<()> {
     let limit = limit as u128;
     if size <= limit { Ok(()) } else { Err(Error::TooLarge { what: what.to_owned(), size, limit }) }
 }
+
+/// Refuses a number that is not finite and above 0.
+pub(crate) fn check_positive(name: &'static str, value: f64) -> Result<()> {
+    match value > 0.0 && value.is_finite() {
+        true => Ok(()),
+        false => Err(Error::parameter(name, value, "finite and positive")),
+    }
+}

@@ -10,7 +10,7 @@ from pathlib import Path
 import files
 import generators
 import numpy
-from contests import CONTESTS, SWEPT
+from contests import CONTESTS, FEW, SWEPT
 from graphs import RANGES, Graph
 from shapes import SHAPES, shaped
 from timing import Peer, Timed, output_of, time_example, time_peers
@@ -28,7 +28,7 @@ NETWORKS = {
     "ncp": "facebook as-22july06 email-Enron",
 }
 # At ten times the size, a peer runs only if it was within this factor of the fastest.
-CONTENDER = 3
+CONTENDER = 1.5
 HEADER = """\
 | Work | Graph | Edges | Fastest peer | Peer, s | petgraph | Example | ×10: peer, s | petgraph | Example |
 |---|---|--:|---|--:|--:|--:|--:|--:|--:|"""
@@ -111,7 +111,8 @@ class Bench:
         for work in (work for work in works if work in CONTESTS):
             for shape in shapes:
                 contest, races = CONTESTS[work], list[Race]()
-                for graph in (shaped(shape, contest.edges, times) for times in (1, 10)):
+                edges = FEW if shape == contest.quadratic_on else contest.edges
+                for graph in (shaped(shape, edges, times) for times in (1, 10)):
                     if contest.applies(graph):
                         skip = self.outrun(races[0]) if races else set()
                         races.append(self.on_graph(work, graph, skip))
@@ -163,7 +164,7 @@ def parse_arguments() -> argparse.Namespace:
     add(
         "--limit",
         type=float,
-        default=5,
+        default=12,
         help="the seconds after which a peer is stopped on a shape",
     )
     options = parser.parse_args()

@@ -13,6 +13,7 @@ from timing import Peer
 Peers = Callable[[Graph, Path], Iterator[Peer]]
 # The edges of the shapes, for work that is about linear and for work that is about quadratic.
 MANY, FEW = 20_000, 2_000
+SAMPLED = f"--samples {measures.SAMPLES}"
 
 
 @dataclass
@@ -21,9 +22,10 @@ class Contest:
     work. The last column that it prints is compared with the peers' values."""
 
     arguments: str | None
-    step: str | None
+    step: str
     peers: Peers
     edges: int = MANY
+    quadratic_on: str = ""
     applies: Callable[[Graph], bool] = lambda _: True
     parse: Callable[[str], float] = float
     format: str = "list"
@@ -54,7 +56,7 @@ def no_peer(_: Graph) -> Iterator[Peer]:
 
 
 CONTESTS = {
-    "convert": Contest(None, None, on_graph(no_peer)),
+    "convert": Contest(None, "", on_graph(no_peer)),
     "frc": of_edges("frc", partial(measures.usual_forman, "1d"), FEW),
     "frc-augmented": of_edges("frc-augmented", measures.triangles),
     "frc-balanced": of_edges("frc-balanced", partial(measures.usual_forman, "balanced"), FEW),
@@ -69,7 +71,9 @@ CONTESTS = {
     "jaccard": of_edges("jaccard", measures.jaccard),
     "ebc": of_edges("ebc", measures.betweenness, FEW),
     "efficiency": of_graph("efficiency", measures.efficiency),
-    "modularity": Contest(None, None, on_graph(measures.modularity)),
+    "ebc-sampled": of_edges("ebc", measures.sampled_betweenness, options=SAMPLED),
+    "efficiency-sampled": of_graph("efficiency", measures.sampled_efficiency, MANY, SAMPLED),
+    "modularity": Contest(None, "", on_graph(measures.modularity)),
     "greedy": of_graph("modularity", measures.greedy_modularity),
     "prune": pruning("random", measures.random_pruning),
     "prune-connected": pruning("random", measures.connected_pruning, "--keep-connected"),
@@ -84,11 +88,13 @@ for format in files.SAVERS:
 for format in ["csv", "graphml", "dot"]:
     CONTESTS[f"write-{format}"] = Contest(
         f"measure --edges frc --out {{file}}.out.{format}",
-        None,
+        "write",
         partial(files.writers, format),
     )
 CONTESTS["frc-augmented"].applies = lambda graph: not graph.directed
 CONTESTS["frc-balanced"].applies = lambda graph: not graph.directed and not graph.lengths
+CONTESTS["orc"].quadratic_on = "weighted power-law"
+CONTESTS["wis2"].quadratic_on = "clique"
 CONTESTS["ncp"].parse = lambda role: role == "nexus"
 CONTESTS["read-matrix"].edges = FEW
 CONTESTS["read-matrix"].applies = lambda graph: graph.nodes <= 2_500

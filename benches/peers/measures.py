@@ -1,5 +1,6 @@
 """The peers' calls for each measure and pruning method."""
 
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -16,6 +17,7 @@ from timing import UNCHECKED, Peer
 
 BETA = 10
 FRACTION = 0.3
+SAMPLES = 100
 
 
 def finished(algorithm: Any) -> Any:
@@ -97,6 +99,29 @@ def efficiency(graph: Graph) -> Iterator[Peer]:
         "igraph",
         lambda: loaded.harmonic_centrality(mode="out", weights=graph.lengths),
         lambda means: [float(numpy.mean(means))],
+    )
+
+
+def some_sources(graph: Graph) -> list[int]:
+    """As many as we draw, but not the same ones."""
+    return random.Random(0).sample(range(graph.nodes), min(SAMPLES, graph.nodes))
+
+
+def sampled_betweenness(graph: Graph) -> Iterator[Peer]:
+    loaded, sources = graph.igraph, some_sources(graph)
+    yield Peer(
+        "igraph",
+        lambda: loaded.edge_betweenness(weights=graph.lengths, sources=sources),
+        tolerance=UNCHECKED,
+    )
+
+
+def sampled_efficiency(graph: Graph) -> Iterator[Peer]:
+    loaded, sources = graph.igraph, some_sources(graph)
+    yield Peer(
+        "igraph",
+        lambda: loaded.harmonic_centrality(sources, mode="out", weights=graph.lengths),
+        tolerance=UNCHECKED,
     )
 
 

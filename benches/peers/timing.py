@@ -95,17 +95,12 @@ def output_of(command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]
     return done
 
 
-def time_example(command: Sequence[str | Path], step: str | None) -> tuple[float, str]:
-    """The seconds of an example's step, each time in a fresh process, and its output. The step
-    `None` is all that the example does not time: starting, writing and ending."""
+def time_example(command: Sequence[str | Path], step: str) -> tuple[float, str]:
+    """The seconds of an example's step, each time in a fresh process, and its output."""
     begin, best = time.perf_counter(), float("inf")
     for _ in range(9):
-        start = time.perf_counter()
         done = output_of([*command, "--timing"])
-        whole = time.perf_counter() - start
-        lines = (line.split() for line in done.stderr.splitlines() if line.startswith("time "))
-        steps = {name: float(seconds) for _, name, seconds in lines}
-        best = min(best, steps[step] if step else whole - sum(steps.values()))
+        best = min(best, float(done.stderr.split(f"time {step} ")[1].split()[0]))
         if is_enough(begin, best):
             break
     return best, done.stdout

@@ -8,6 +8,7 @@ use graph_ricci::plot::Picture;
 
 use super::Outcome;
 use super::input::Input;
+use super::run::Run;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -49,10 +50,10 @@ impl Destination {
         })
     }
 
-    pub fn write(&self, export: Export<'_>, format: Output) -> Outcome {
+    pub fn write(&self, export: Export<'_>, format: Output, run: &Run) -> Outcome {
         let export = if format == Output::EdgeTable { export.without_loops() } else { export };
         match &self.out {
-            Some(path) => Ok(export.write(path, format)?),
+            Some(path) => Ok(run.step("write", |_| export.write(path, format))?),
             None => {
                 Ok(export.without_other_columns().write_to(std::io::stdout().lock(), format)?)
             }

@@ -119,8 +119,11 @@ fn prune(args: &Args) -> Outcome {
     }
     args.destination.plot(&picture)?;
     // The table below is wanted even if the reader of standard output has gone.
-    let listed =
-        args.destination.write(if args.roles { export } else { export.keeping(pruning)? }, format);
+    let listed = args.destination.write(
+        if args.roles { export } else { export.keeping(pruning)? },
+        format,
+        &args.run,
+    );
     let control = args.options.control(pruning, &protected, args.scoring.seed)?;
     let columns = results.iter().map(|(label, pruning, _)| (label.as_str(), pruning));
     comparison::print(

@@ -34,6 +34,7 @@ impl Entries {
     }
 
     /// Empties the map, leaving room for `most` entries. With `hashed`, no more nodes than that come.
+    #[inline(always)]
     pub(super) fn clear(&mut self, most: usize, hashed: Option<usize>) {
         self.base += std::mem::take(&mut self.count);
         if self.base as usize + most >= u32::MAX as usize {
@@ -43,7 +44,9 @@ impl Entries {
         let places = hashed.map(|nodes| (4 * nodes + 64).next_power_of_two());
         let places = places.filter(|&places| 2 * places < self.stamps.len());
         self.shift = places.map_or(0, |places| 32 - places.ilog2());
-        self.keys.resize(self.keys.len().max(places.unwrap_or(0)), 0);
+        if let Some(places) = places.filter(|&places| places > self.keys.len()) {
+            self.keys.resize(places, 0);
+        }
     }
 
     pub(super) fn count(&self) -> u32 {

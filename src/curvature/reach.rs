@@ -184,6 +184,7 @@ impl<'a> Reach<'a> {
         );
     }
 
+    #[inline(always)]
     fn forget_far_rows(&mut self) {
         self.far_of.clear(CACHE_WORDS + 1, self.far_nodes);
         self.far.clear();

@@ -13,6 +13,7 @@ impl DisjointSets {
     }
 
     /// The least node of a node's set.
+    #[inline]
     pub(crate) fn find(&mut self, mut node: u32) -> u32 {
         while self.parents[node as usize] != node {
             let grandparent = self.parents[self.parents[node as usize] as usize];
@@ -23,8 +24,9 @@ impl DisjointSets {
     }
 
     /// Joins the sets of an edge's ends, and says whether they were apart.
-    pub(crate) fn join(&mut self, ends: [u32; 2]) -> bool {
-        let [a, b] = ends.map(|end| self.find(end));
+    #[inline]
+    pub(crate) fn join(&mut self, [u, v]: [u32; 2]) -> bool {
+        let (a, b) = (self.find(u), self.find(v));
         self.parents[a.max(b) as usize] = a.min(b);
         self.count -= usize::from(a != b);
         a != b

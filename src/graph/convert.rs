@@ -125,8 +125,8 @@ where
     check_limit("the number of nodes", graph.node_bound() as u128, MAX_COUNT)?;
     let nodes: Vec<_> = graph.node_identifiers().collect();
     let mut ends: Vec<[u32; 2]> = Vec::with_capacity(edge_count);
-    let indices =
-        |edge: G::EdgeRef| [edge.source(), edge.target()].map(|n| graph.to_index(n) as u32);
+    let index = |node| graph.to_index(node) as u32;
+    let indices = |edge: G::EdgeRef| [index(edge.source()), index(edge.target())];
     ends.extend(graph.edge_references().map(indices));
     if nodes.len() < graph.node_bound() {
         let mut places = vec![0; graph.node_bound()];

@@ -114,7 +114,8 @@ impl Csr {
         check_limit("the number of nodes", list.nodes as u128, MAX_COUNT)?;
         check_limit("the number of edges", list.ends.len() as u128, MAX_COUNT)?;
         let outgoing = list.adjacency();
-        let Some(first_copies) = first_copies(&outgoing, list.ends.len()) else {
+        let copies = (!list.is_in_order()).then(|| first_copies(&outgoing, list.ends.len()));
+        let Some(first_copies) = copies.flatten() else {
             return Ok((Self::assemble(list, outgoing), None));
         };
         drop(outgoing);
@@ -249,6 +250,14 @@ impl Csr {
 impl EdgeList {
     fn without_edges(&self) -> Self {
         Self { directed: self.directed, nodes: self.nodes, kind: self.kind, ..Self::default() }
+    }
+
+    /// Whether the edges ascend by one end and then the other, with no loop, so that none repeats.
+    fn is_in_order(&self) -> bool {
+        let pair = |&[u, v]: &[u32; 2]| if self.directed || u < v { (u, v) } else { (v, u) };
+        let pairs = || self.ends.iter().map(pair);
+        (pairs().is_sorted_by(|a, b| a < b) || pairs().is_sorted_by(|a, b| (a.1, a.0) < (b.1, b.0)))
+            && self.ends.iter().all(|[u, v]| u != v)
     }
 
     fn adjacency(&self) -> Adjacency {

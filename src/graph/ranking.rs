@@ -50,12 +50,50 @@ pub enum Ties {
 
 #[derive(Clone, Copy)]
 struct Ranked {
-    /// The score, negated if the highest go first.
-    key: f64,
+    /// The score, negated if the highest go first, as an [`ordered`] integer.
+    key: i64,
     tie_break: [u32; 2],
     edge: u32,
     /// Equal among edges that tie.
     tie: u32,
+}
+
+/// Floats order as their bits do, once those of negative ones are flipped. Flipping twice undoes it.
+fn flipped(bits: i64) -> i64 {
+    bits ^ (bits >> 63 & i64::MAX)
+}
+
+fn ordered(key: f64) -> i64 {
+    flipped(key.to_bits() as i64)
+}
+
+fn unordered(key: i64) -> f64 {
+    f64::from_bits(flipped(key) as u64)
+}
+
+impl Ranked {
+    fn score(&self) -> f64 {
+        unordered(self.key)
+    }
+}
+
+/// A signed score that at least `count` edges do not exceed, and at which a tie ends.
+fn last_key(scores: &[f64], sign: f64, count: usize) -> f64 {
+    if count >= scores.len() {
+        return f64::INFINITY;
+    }
+    let mut keys: Vec<i64> = scores.iter().map(|score| ordered(sign * score)).collect();
+    let (_, &mut mut last, later) = keys.select_nth_unstable(count.saturating_sub(1));
+    // Rounding spreads a tie over a few values. A long chain of them is left to the sort.
+    for _ in 0..16 {
+        let after = |&key: &i64| if key > last { key } else { i64::MAX };
+        let next = later.iter().map(after).fold(i64::MAX, i64::min);
+        if next == i64::MAX || !tied(unordered(last), unordered(next)) {
+            return unordered(last);
+        }
+        last = next;
+    }
+    f64::INFINITY
 }
 
 /// A graph's edges in the order of removal.
@@ -81,24 +119,41 @@ impl Ranking {
         first: First,
         ties: Ties,
     ) -> Self {
+        Self::up_to(scores.len(), csr, scores, end, first, ties)
+    }
+
+    /// The first `count` edges, and perhaps more. It ends with a whole tie.
+    pub(crate) fn up_to(
+        count: usize,
+        csr: &Csr,
+        scores: &[f64],
+        end: LeastSignificant,
+        first: First,
+        ties: Ties,
+    ) -> Self {
         let lowest_first = (end == LeastSignificant::Lowest) == (first == First::LeastSignificant);
         let sign = if lowest_first { 1.0 } else { -1.0 };
-        let mut ranked = map_indices(scores.len(), |edge| Ranked {
-            key: sign * scores[edge],
-            tie_break: csr.canonical(csr.ends[edge]),
-            edge: edge as u32,
-            tie: 0,
-        });
-        if let Ties::Seeded(seed) = ties {
-            let mut stream = FastStream::new(seed);
-            ranked.iter_mut().for_each(|item| item.tie_break = [stream.below(u32::MAX), item.edge]);
+        let last = last_key(scores, sign, count);
+        let (mut edges, mut listed) = (vec![0; scores.len() + 1], 0);
+        for (edge, score) in (0..).zip(scores) {
+            edges[listed] = edge;
+            listed += usize::from(sign * score <= last);
         }
-        sort_by(&mut ranked, |item| {
-            // Floats order as their bits do, once negative ones are flipped.
-            let bits = item.key.to_bits();
-            if item.key.is_sign_negative() { !bits } else { bits | 1 << 63 }
+        let draws: Vec<u32> = match ties {
+            Ties::ByIndex => Vec::new(),
+            Ties::Seeded(seed) => {
+                let mut stream = FastStream::new(seed);
+                scores.iter().map(|_| stream.below(u32::MAX)).collect()
+            }
+        };
+        let mut ranked = map_indices(listed, |place| {
+            let (edge, index) = (edges[place], edges[place] as usize);
+            let tie_break =
+                draws.get(index).map_or(csr.canonical(csr.ends[index]), |&draw| [draw, edge]);
+            Ranked { key: ordered(sign * scores[index]), tie_break, edge, tie: 0 }
         });
-        for (tie, group) in (0..).zip(ranked.chunk_by_mut(|a, b| tied(a.key, b.key))) {
+        sort_by(&mut ranked, |item| item.key);
+        for (tie, group) in (0..).zip(ranked.chunk_by_mut(|a, b| tied(a.score(), b.score()))) {
             group.iter_mut().for_each(|item| item.tie = tie);
             sort_by(group, |item| {
                 u64::from(item.tie_break[0]) << 32 | u64::from(item.tie_break[1])
@@ -128,7 +183,7 @@ impl Ranking {
     /// How many edges come before `threshold`. A tie that reaches it is not split.
     pub(crate) fn count_before(&self, threshold: f64) -> usize {
         let key = self.sign * threshold;
-        let stays = self.ranked.iter().find(|item| item.key > key || tied(item.key, key));
+        let stays = self.ranked.iter().find(|item| item.score() > key || tied(item.score(), key));
         stays.map_or(self.len(), |first| self.ranked.partition_point(|item| item.tie < first.tie))
     }
 
@@ -144,8 +199,10 @@ impl Ranking {
     }
 }
 
-fn sort_by(items: &mut [Ranked], key: impl Fn(&Ranked) -> u64 + Sync) {
-    if threads_for(items.len()) > 1 {
+#[inline]
+fn sort_by<K: Ord>(items: &mut [Ranked], key: impl Fn(&Ranked) -> K + Sync) {
+    // rayon's sort is the slower one on each thread.
+    if threads_for(items.len() / 4) > 1 {
         items.par_sort_unstable_by_key(key);
     } else {
         items.sort_unstable_by_key(key);

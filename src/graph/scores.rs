@@ -63,8 +63,10 @@ impl<N: Id, E: Id> EdgeScores<N, E> {
         values: Vec<f64>,
         least_significant: LeastSignificant,
     ) -> Result<Self> {
-        for (edge, &value) in values.iter().enumerate() {
-            check_score(value, || network.edge_name(edge))?;
+        if !values.iter().fold(true, |all, value| all & value.is_finite()) {
+            for (edge, &value) in values.iter().enumerate() {
+                check_score(value, || network.edge_name(edge))?;
+            }
         }
         Ok(Self { network, values, least_significant })
     }
@@ -128,6 +130,9 @@ impl<N: Id, E: Id> EdgeScores<N, E> {
 
     /// The scores in the order of [`iter`](Self::iter), so without loops.
     pub fn to_array(&self) -> Array1<f64> {
+        if self.values.len() == self.network.edge_ids().len() {
+            return self.values.clone().into();
+        }
         self.iter().map(|(_, score)| score).collect()
     }
 

@@ -11,7 +11,7 @@ const PASSES: i32 = 16;
 /// A position for each node, in hops, from the origin on.
 pub(super) fn positions(csr: &Csr) -> Vec<[f64; 2]> {
     let graph = Adjacency::symmetric(csr.node_count(), &csr.ends);
-    let (order, starts) = cluster_nodes(&graph, usize::MAX);
+    let (order, starts) = cluster_nodes(&graph, usize::MAX, crate::graph::Sides::Mixed);
     let isolated: Vec<u32> =
         (0..csr.node_count() as u32).filter(|&node| graph.degree(node) == 0).collect();
     let mut components: Vec<&[u32]> =

@@ -143,7 +143,7 @@ impl<N: Id, E: Id> EdgePruner<N, E> {
     pub fn fraction(&self, scores: &EdgeScores<N, E>, fraction: f64) -> Result<Pruning<N, E>> {
         check_share("fraction", fraction)?;
         let network = scores.network();
-        Ok(cut(network, &self.rank(scores)?, share_of(fraction, network.edge_count())))
+        self.cut_after(scores, share_of(fraction, network.edge_count()))
     }
 
     /// Removes the edges that score beyond `threshold`: above it for curvature, below it for
@@ -152,7 +152,7 @@ impl<N: Id, E: Id> EdgePruner<N, E> {
         if !threshold.is_finite() {
             return Err(Error::parameter("threshold", threshold, "a finite number"));
         }
-        let ranking = self.rank(scores)?;
+        let ranking = self.rank(scores, usize::MAX)?;
         Ok(cut(scores.network(), &ranking, ranking.count_before(threshold)))
     }
 
@@ -184,8 +184,7 @@ impl<N: Id, E: Id> EdgePruner<N, E> {
         let tracker = self.progress.start("pruning", wanted)?;
         let (mut scores, mut removed) = (scorer.score(&network)?, Vec::new());
         loop {
-            let last =
-                cut(scores.network(), &self.rank(&scores)?, batch.min(wanted - removed.len()));
+            let last = self.cut_after(&scores, batch.min(wanted - removed.len()))?;
             for id in last.removed_edges() {
                 removed.extend(
                     network.require_edge("a scored edge", id)?.edge().map(|edge| edge as u32),
@@ -224,20 +223,28 @@ impl<N: Id, E: Id> EdgePruner<N, E> {
         search: &Search,
         judge: impl FnMut(&Pruning<N, E>) -> Result<bool, Failure>,
     ) -> Result<Found<Pruning<N, E>>, Failure> {
-        let (network, ranking) = (scores.network(), self.rank(scores)?);
+        let (network, ranking) = (scores.network(), self.rank(scores, usize::MAX)?);
         let prune = |fraction| {
             let pruning = cut(network, &ranking, share_of(fraction, network.edge_count()));
-            (pruning.after().edges > 0).then_some(pruning)
+            (pruning.removed.len() < network.edge_count()).then_some(pruning)
         };
-        search.run(cut(network, &ranking, 0), prune, |pruning| pruning.after().edges, judge)
+        search.run(cut(network, &ranking, 0), prune, |pruning| pruning.removed.len(), judge)
     }
 
-    /// The edges that may be removed, in order.
-    fn rank(&self, scores: &EdgeScores<N, E>) -> Result<Ranking> {
+    fn cut_after(&self, scores: &EdgeScores<N, E>, count: usize) -> Result<Pruning<N, E>> {
+        Ok(cut(scores.network(), &self.rank(scores, count)?, count))
+    }
+
+    /// The edges that may be removed, in order: at least the first `count` of them.
+    fn rank(&self, scores: &EdgeScores<N, E>, count: usize) -> Result<Ranking> {
         let (network, csr) = (scores.network(), scores.network().csr());
         let mut kept = self.protected(network)?;
-        let mut ranking =
-            Ranking::new(csr, scores.values(), scores.least_significant(), self.first, self.ties);
+        let count = match self.components {
+            Components::MaySplit => count.saturating_add(kept.iter().filter(|&&kept| kept).count()),
+            Components::KeepWhole => usize::MAX,
+        };
+        let end = scores.least_significant();
+        let mut ranking = Ranking::up_to(count, csr, scores.values(), end, self.first, self.ties);
         if self.components == Components::KeepWhole {
             // The edges passed over are those that Kruskal's method picks from the other end.
             let mut sets = DisjointSets::new(csr.node_count());

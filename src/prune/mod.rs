@@ -6,6 +6,7 @@
 //! [applies](Pruning::apply) to the caller's graph.
 
 mod by_score;
+mod census;
 mod ncp;
 mod outcome;
 mod rescore;
@@ -15,8 +16,9 @@ mod search;
 
 pub use crate::graph::{First, Ties};
 pub use by_score::{Components, EdgePruner, edges, random};
+pub use census::Summary;
 pub use ncp::{Ncp, Role, Walk, jaccard_similarity, ncp};
-pub use outcome::{Pruned, Pruning, Summary};
+pub use outcome::{Pruned, Pruning};
 pub use rescore::Scorer;
 pub use search::{Found, Search, Trial};
 pub use wis::{Wis, WisOrder, wis};

@@ -1,36 +1,14 @@
 //! What a pruning kept and removed, and applying it to the caller's graph.
 
+use std::sync::OnceLock;
+
 use ndarray::{Array, ArrayRef, Axis, RemoveAxis};
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
-use super::Role;
-use crate::graph::{Csr, DisjointSets, NONE, Slot, ranks};
+use super::census::Census;
+use super::{Role, Summary};
+use crate::graph::{NONE, Slot, ranks};
 use crate::{Error, Id, Network, Result, Subgraph};
-
-/// A graph's size and how it hangs together. Loops and directions play no part.
-///
-/// ```
-/// use graph_ricci::{petgraph::graph::UnGraph, prune};
-///
-/// let graph = UnGraph::<(), ()>::from_edges([(0, 1), (1, 2), (2, 0), (2, 3)]);
-/// let after = prune::random(&graph, 1.0, 1)?.after();
-/// assert_eq!((after.edges, after.components, after.isolated), (0, 4, 4));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The number of nodes.
-    pub nodes: usize,
-    /// The number of distinct edges.
-    pub edges: usize,
-    /// The sum of the edges' weights as given, each 1 in an unweighted graph.
-    pub weight: f64,
-    /// Connected components, isolated nodes among them.
-    pub components: usize,
-    /// Nodes with no edge.
-    pub isolated: usize,
-}
 
 /// Which nodes and edges a pruning keeps.
 ///
@@ -52,38 +30,12 @@ pub struct Pruning<N = NodeIndex, E = EdgeIndex> {
     pub(super) kept_edges: Vec<bool>,
     /// The removed simple edges, in the order of removal.
     pub(super) removed: Vec<u32>,
-    /// Nodes with a kept edge.
-    pub(super) linked: Vec<bool>,
-    pub(super) before: Summary,
-    pub(super) after: Summary,
+    /// Taken when first asked for.
+    pub(super) census: OnceLock<Census>,
     /// Empty unless the method gives roles.
     pub(super) roles: Vec<Role>,
     pub(super) ties_at_cut: usize,
     pub(super) shortfall: usize,
-}
-
-/// Summarises a growing set of edges.
-struct Census<'a> {
-    csr: &'a Csr,
-    sets: DisjointSets,
-    linked: Vec<bool>,
-    edges: usize,
-    weight: f64,
-}
-
-impl Census<'_> {
-    fn add(&mut self, edges: impl Iterator<Item = usize>, nodes: usize) -> Summary {
-        for edge in edges {
-            let ends = self.csr.ends[edge];
-            self.sets.join(ends);
-            ends.iter().for_each(|&end| self.linked[end as usize] = true);
-            self.edges += 1;
-            self.weight += self.csr.weights().map_or(1.0, |weights| weights[edge]);
-        }
-        let components = self.sets.count() - (self.csr.node_count() - nodes);
-        let isolated = nodes - self.linked.iter().filter(|&&linked| linked).count();
-        Summary { nodes, edges: self.edges, weight: self.weight, components, isolated }
-    }
 }
 
 fn marked<T: Copy>(ids: &[T], mark: impl Fn(usize) -> bool) -> impl Iterator<Item = T> {
@@ -105,44 +57,34 @@ impl<N: Id, E: Id> Pruning<N, E> {
 
     /// `removed` must hold every edge at a node that is not kept.
     fn new(network: &Network<N, E>, kept_nodes: Vec<bool>, removed: Vec<u32>) -> Self {
-        let (csr, nodes) = (network.csr(), network.node_count());
-        let mut kept_edges = vec![true; csr.edge_count()];
+        let mut kept_edges = vec![true; network.edge_count()];
         removed.iter().for_each(|&edge| kept_edges[edge as usize] = false);
-        let with_fate =
-            |kept| (0..).zip(&kept_edges).filter_map(move |(e, &k)| (k == kept).then_some(e));
-        let mut census = Census {
-            csr,
-            sets: DisjointSets::new(nodes),
-            linked: vec![false; nodes],
-            edges: 0,
-            weight: 0.0,
-        };
-        let after = census.add(with_fate(true), kept_nodes.iter().filter(|&&kept| kept).count());
-        let linked = census.linked.clone();
-        let before = census.add(with_fate(false), nodes);
         let network = network.clone();
         Self {
             network,
             kept_nodes,
             kept_edges,
             removed,
-            linked,
-            before,
-            after,
+            census: OnceLock::new(),
             roles: Vec::new(),
             ties_at_cut: 0,
             shortfall: 0,
         }
     }
 
+    fn census(&self) -> &Census {
+        self.census
+            .get_or_init(|| Census::new(self.network.csr(), &self.kept_nodes, &self.kept_edges))
+    }
+
     /// The graph before pruning.
     pub fn before(&self) -> Summary {
-        self.before
+        self.census().before
     }
 
     /// The graph after pruning.
     pub fn after(&self) -> Summary {
-        self.after
+        self.census().after
     }
 
     /// How many edges tied where the cut fell, so that only [`Ties`](super::Ties) chose among them.
@@ -208,7 +150,7 @@ impl<N: Id, E: Id> Pruning<N, E> {
     pub fn cut_off_nodes(&self) -> impl Iterator<Item = N> {
         let had_edges = |place| self.network.csr().degree(place as u32) > 0;
         marked(self.network.node_ids(), move |place| {
-            self.kept_nodes[place] && !self.linked[place] && had_edges(place)
+            self.kept_nodes[place] && !self.census().linked[place] && had_edges(place)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::images::by_class;
 use super::{ImageTask, Settings, seeds};
-use crate::error::check_share;
+use crate::error::{check_positive, check_share};
 use crate::random::Stream;
 use crate::{Error, Result};
 
@@ -152,9 +152,7 @@ impl Recipe {
         if self.batch < 2 {
             return Err(Error::parameter("batch", self.batch, "at least 2, for batch norm"));
         }
-        if !(self.rate > 0.0 && self.rate.is_finite()) {
-            return Err(Error::parameter("rate", self.rate, "finite and positive"));
-        }
+        check_positive("rate", self.rate)?;
         check_share("momentum", self.momentum)?;
         check_share("weight decay", self.weight_decay)
     }

@@ -108,3 +108,14 @@ proptest! {
         assert_close(&betweenness(&graph.disguised(shift, 1.7 * 10f64.powi(power))), &betweenness(&graph), 1e-11);
     }
 }
+
+#[test]
+fn grids_and_thin_graphs_match_path_enumeration() {
+    let ring_with_chords =
+        Listed::from_pairs((0..600).map(|u| (u, (u + 1) % 600)).chain([(0, 7), (100, 102)]));
+    let mut tied = grid(7).with_uneven_lengths();
+    tied.edges.iter_mut().for_each(|edge| edge.2 = edge.2.ceil());
+    for graph in [grid(7), tied, grid(12).with_uneven_lengths(), ring_with_chords] {
+        assert_close(&betweenness(&graph), &slow::betweenness(&graph), 1e-11);
+    }
+}

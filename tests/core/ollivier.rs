@@ -1,4 +1,4 @@
-use graph_ricci::curvature::{Idleness, Ollivier, Solver, Spread};
+use graph_ricci::curvature::{Forman, FormanVariant, Idleness, Ollivier, Solver, Spread};
 use graph_ricci::petgraph::graph::EdgeIndex;
 use graph_ricci::{Network, generate};
 use proptest::prelude::*;
@@ -246,5 +246,29 @@ proptest! {
         let options = Ollivier::default().idleness(idleness);
         let disguised = graph.disguised(shift, 1.7 * 10f64.powi(power));
         assert_close(&values(options.run(&disguised.network())), &values(options.run(&graph.network())), 1e-9);
+    }
+}
+
+#[test]
+fn neighbours_with_distant_numbers_score_the_same() {
+    let mut hubs = Listed::from_graph(&generate::barabasi_albert(1_500, 3, 1).unwrap());
+    hubs.edges.extend(star(600).edges);
+    for graph in [Listed { directed: true, ..hubs.clone() }, hubs, grid(9)] {
+        let spread = |node: usize| node + node % 3 * 100_000;
+        let edges = graph.edges.iter().map(|&(u, v, w)| (spread(u), spread(v), w)).collect();
+        let scattered = Listed { nodes: 300_000, edges, ..graph };
+        let orc = Ollivier::default().idleness(Idleness::Fixed(0.1));
+        assert_close(
+            &values(orc.run(&scattered.network())),
+            &values(orc.run(&graph.network())),
+            1e-14,
+        );
+        if !graph.directed {
+            let balanced = Forman::default().variant(FormanVariant::Balanced);
+            assert_eq!(
+                values(balanced.run(&scattered.network())),
+                values(balanced.run(&graph.network()))
+            );
+        }
     }
 }

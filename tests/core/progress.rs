@@ -71,3 +71,21 @@ fn every_long_computation_reports_and_cancels() {
     let text: String = (0..200_000).map(|node| format!("{node} {}\n", node + 1)).collect();
     assert_honours_hook(|hook| Reader::default().progress(hook).read_from(text.as_bytes(), "path"));
 }
+
+#[test]
+fn a_graph_of_32_nodes_wakes_no_thread() {
+    let caller = std::thread::current().id();
+    let here = Progress::new(move |update| {
+        assert_eq!(std::thread::current().id(), caller, "{}", update.task);
+        // Time for another thread to take a task, if one was woken.
+        std::thread::sleep(std::time::Duration::from_micros(200));
+        ControlFlow::Continue(())
+    });
+    let graph = Listed::from_graph(&generate::barabasi_albert(32, 5, 3).unwrap());
+    for network in [graph.network(), graph.with_uneven_lengths().network()] {
+        Ollivier::default().progress(here.clone()).run(&network).unwrap();
+        RicciFlow::default().rounds(2).progress(here.clone()).run(&network).unwrap();
+        Betweenness::default().progress(here.clone()).run(&network).unwrap();
+        Efficiency::default().progress(here.clone()).run(&network).unwrap();
+    }
+}

@@ -184,3 +184,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_chain_of_near_ties_is_one_tie_however_far_past_the_cut_it_runs() {
+    for chain in [5, 40] {
+        let falling = (0..chain).map(|step| 1.0 - 6e-11 * step as f64);
+        let scores: Vec<f64> = falling.chain([7.0, -3.0]).collect();
+        let pruning = prune::edges(&scored(&star(chain + 2), &scores), 3.5 / (chain + 2) as f64);
+        assert_eq!(pruning.as_ref().unwrap().ties_at_cut(), chain);
+        assert_eq!(removed(pruning), [chain + 1, 0, 1]);
+    }
+}

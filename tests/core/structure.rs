@@ -107,3 +107,11 @@ proptest! {
         assert_close(&[found.modularity()], &[slow::modularity(&graph, &highest, resolution)], 1e-12);
     }
 }
+
+#[test]
+fn the_efficiency_of_a_long_path() {
+    let nodes = 1_500;
+    let sum: f64 = (1..nodes).map(|hops| 2.0 * (nodes - hops) as f64 / hops as f64).sum();
+    let path = Listed::from_pairs((1..nodes).map(|node| (node - 1, node)));
+    assert_close(&[efficiency(&path)], &[sum / (nodes * (nodes - 1)) as f64], 1e-13);
+}

@@ -10,13 +10,12 @@ use super::metric::Metric;
 use crate::Result;
 use crate::curvature::groups::View;
 use crate::graph::{Adjacency, LANES, LaneSearch, NONE};
-use crate::parallel::{SharedValues, chunk, run_tasks};
+use crate::parallel::{SharedValues, chunk, run_tasks, threads_for};
 use crate::progress::Tracker;
 
-/// The distances in one wave: 128 MB for each thread, up to 1 GB. Every wave searches anew.
-fn budget() -> usize {
-    rayon::current_num_threads().min(8) << 24
-}
+/// The distances in one wave, for each thread: 128 MB. Every wave searches anew.
+const BUDGET: usize = 1 << 24;
+const MOST_BUDGETS: usize = 8;
 
 pub(super) struct Table {
     pub(super) owner: u32,
@@ -74,7 +73,7 @@ impl<'a> Wave<'a> {
             rows: Vec::new(),
             senders: Vec::new(),
             size: 0,
-            budget: budget(),
+            budget: BUDGET * threads_for(view.ahead.arc_count()).min(MOST_BUDGETS),
             marks,
         }
     }
@@ -139,7 +138,7 @@ impl<'a> Wave<'a> {
 
     /// A rough count of the steps that the transport problems take.
     pub(super) fn work(&self) -> usize {
-        100 * self.rows.len() + self.size
+        20 * self.rows.len() + self.size
     }
 
     /// Fills the tables. `order` lists the nodes so that close ones sit together.

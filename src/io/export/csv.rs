@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::{Column, Export, Value};
+use super::Export;
+use super::column::{Column, Texts, Value, Values};
 use crate::Id;
 use crate::io::formula::{escape_formula, unescape_formula};
 use crate::io::table::Original;
@@ -25,23 +26,24 @@ pub fn csv_field(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Writes fields, then the columns' values at `index`, and ends the row.
-fn row<'a>(
+/// Writes fields that are ready for CSV, then the columns' values at `index`, and ends the row.
+#[inline]
+fn row(
     out: &mut impl Write,
-    fields: impl IntoIterator<Item = &'a str>,
+    fields: impl IntoIterator<Item: AsRef<str>>,
     columns: &[&Column<'_>],
     index: Option<usize>,
 ) -> io::Result<()> {
     for (place, field) in fields.into_iter().enumerate() {
-        out.write_all(if place > 0 { b"," } else { b"" })?;
-        out.write_all(csv_field(field).as_bytes())?;
+        if place > 0 {
+            out.write_all(b",")?;
+        }
+        out.write_all(field.as_ref().as_bytes())?;
     }
     for column in columns {
-        match index.map_or(Some(Value::Text(&column.name)), |index| column.get(index)) {
-            Some(Value::Text(text)) => write!(out, ",{}", csv_field(text)),
-            Some(value) => write!(out, ",{value}"),
-            None => out.write_all(b","),
-        }?;
+        out.write_all(b",")?;
+        let value = index.map_or(Some(Value::Text(&column.name)), |index| column.get(index));
+        value.iter().try_for_each(|value| value.write(out, |text| Ok(csv_field(text))))?;
     }
     out.write_all(b"\n")
 }
@@ -54,7 +56,7 @@ pub(super) fn nodes<N: Id, E: Id>(
     row(out, ["node"], &columns, None)?;
     export
         .nodes()
-        .try_for_each(|node| row(out, [export.names[node].as_ref()], &columns, Some(node)))
+        .try_for_each(|node| row(out, [csv_field(&export.names[node])], &columns, Some(node)))
 }
 
 pub(super) fn edges<N: Id, E: Id>(
@@ -68,16 +70,17 @@ pub(super) fn edges<N: Id, E: Id>(
     let direction = export.states_direction.then(|| direction_column(export));
     let columns: Vec<_> = given.iter().chain(&export.edge_columns).chain(&direction).collect();
     row(out, ["source", "target"], &columns, None)?;
-    export.edges().try_for_each(|(ends, index)| {
-        row(out, ends.map(|end| export.names[end].as_ref()), &columns, Some(index))
-    })
+    let names = Texts::new(&export.names, |name| Ok(csv_field(name)))?;
+    export
+        .edges()
+        .try_for_each(|([u, v], index)| row(out, [&names[u], &names[v]], &columns, Some(index)))
 }
 
 /// The column by which Gephi, and our reader, know a directed table.
 fn direction_column<N: Id, E: Id>(export: &Export<'_, N, E>) -> Column<'static> {
     Column {
         name: "type".into(),
-        values: super::Values::Texts(
+        values: Values::Texts(
             export.network.csr().slots().map(|_| Some("Directed".into())).collect(),
         ),
     }
@@ -96,11 +99,16 @@ fn original_rows<N: Id, E: Id>(
     let has_type = original.header.iter().any(|name| name.eq_ignore_ascii_case("type"));
     let direction = (export.states_direction && !has_type).then(|| direction_column(export));
     let columns: Vec<_> = export.edge_columns.iter().chain(&direction).collect();
-    row(out, kept.iter().map(|&column| original.header[column].as_str()), &columns, None)?;
+    row(out, kept.iter().map(|&column| csv_field(&original.header[column])), &columns, None)?;
     for (slot, fields) in original.rows().filter(|&(slot, _)| export.writes(slot)) {
         let field =
             |&column: &usize| fields.get(column).map_or("", |field| unescape_formula(field));
-        row(out, kept.iter().map(field), &columns, Some(export.network.csr().rank(slot)))?;
+        row(
+            out,
+            kept.iter().map(field).map(csv_field),
+            &columns,
+            Some(export.network.csr().rank(slot)),
+        )?;
     }
     Ok(())
 }

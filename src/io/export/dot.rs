@@ -1,25 +1,33 @@
 //! Graphviz's DOT.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::{Column, Export};
+use super::Export;
+use super::column::{Column, Texts, put};
 use crate::Id;
 
-/// A quoted string. Graphviz shows a doubled backslash as one, and a single one could end the string.
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+/// Text for quotes. Graphviz shows a doubled backslash as one, and a single one could end the string.
+fn escaped(text: &str) -> io::Result<Cow<'_, str>> {
+    Ok(match text.contains(['\\', '"']) {
+        true => text.replace('\\', "\\\\").replace('"', "\\\"").into(),
+        false => text.into(),
+    })
 }
 
+/// Ends a node's or an edge's statement.
 fn attributes<'a>(
     out: &mut impl Write,
     columns: impl Iterator<Item = &'a Column<'a>>,
     index: usize,
 ) -> io::Result<()> {
-    let pair = |column: &Column<'_>| {
-        Some(format!("{}={}", quoted(&column.name), quoted(&column.get(index)?.to_string())))
-    };
-    let pairs: Vec<String> = columns.filter_map(pair).collect();
-    if pairs.is_empty() { writeln!(out, ";") } else { writeln!(out, " [{}];", pairs.join(", ")) }
+    let mut is_open = false;
+    for (column, value) in columns.filter_map(|column| Some((column, column.get(index)?))) {
+        let before = if std::mem::replace(&mut is_open, true) { "\", \"" } else { " [\"" };
+        put(out, [before, &escaped(&column.name)?, "\"=\""])?;
+        value.write(out, escaped)?;
+    }
+    if is_open { put(out, ["\"];\n"]) } else { put(out, [";\n"]) }
 }
 
 pub(super) fn write<N: Id, E: Id>(
@@ -27,16 +35,15 @@ pub(super) fn write<N: Id, E: Id>(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let (keyword, link) =
-        if export.network.is_directed() { ("digraph", "->") } else { ("graph", "--") };
-    let (names, given): (Vec<_>, _) =
-        (export.names.iter().map(|name| quoted(name)).collect(), export.given_columns());
+        if export.network.is_directed() { ("digraph", "\" -> \"") } else { ("graph", "\" -- \"") };
+    let (names, given) = (Texts::new(&export.names, escaped)?, export.given_columns());
     writeln!(out, "{keyword} {{")?;
     for node in export.nodes() {
-        write!(out, "  {}", names[node])?;
+        put(out, ["  \"", &names[node], "\""])?;
         attributes(out, export.node_columns.iter(), node)?;
     }
     for ([u, v], index) in export.edges() {
-        write!(out, "  {} {link} {}", names[u], names[v])?;
+        put(out, ["  \"", &names[u], link, &names[v], "\""])?;
         attributes(out, given.iter().chain(&export.edge_columns), index)?;
     }
     writeln!(out, "}}")

@@ -1,13 +1,15 @@
 //! GraphML, with each node's name as its id.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::{Column, Export, Values};
+use super::Export;
+use super::column::{Column, Texts, Values, put};
 use crate::Id;
 
 /// Text for an attribute or an element. Line ends and tabs become references, or a parser would
 /// turn them into spaces.
-fn escaped(text: &str) -> io::Result<String> {
+fn escaped(text: &str) -> io::Result<Cow<'_, str>> {
     if text.contains(|c| {
         matches!(c, '\0'..' ' | '\u{fffe}' | '\u{ffff}') && !matches!(c, '\t' | '\n' | '\r')
     }) {
@@ -16,10 +18,11 @@ fn escaped(text: &str) -> io::Result<String> {
             format!("{text:?} has a control character, which GraphML cannot hold"),
         ));
     }
-    Ok(quick_xml::escape::escape(text)
-        .replace('\t', "&#9;")
-        .replace('\n', "&#10;")
-        .replace('\r', "&#13;"))
+    let text = quick_xml::escape::escape(text);
+    Ok(match text.contains(['\t', '\n', '\r']) {
+        true => text.replace('\t', "&#9;").replace('\n', "&#10;").replace('\r', "&#13;").into(),
+        false => text,
+    })
 }
 
 fn declare(out: &mut impl Write, subject: &str, columns: &[&Column<'_>]) -> io::Result<()> {
@@ -48,9 +51,11 @@ fn close(
     for (key, value) in
         columns.iter().enumerate().filter_map(|(key, column)| Some((key, column.get(index)?)))
     {
-        write!(out, r#"<data key="{subject}{key}">{}</data>"#, escaped(&value.to_string())?)?;
+        write!(out, r#"<data key="{subject}{key}">"#)?;
+        value.write(out, escaped)?;
+        put(out, ["</data>"])?;
     }
-    writeln!(out, "</{subject}>")
+    put(out, ["</", subject, ">\n"])
 }
 
 pub(super) fn write<N: Id, E: Id>(
@@ -60,7 +65,7 @@ pub(super) fn write<N: Id, E: Id>(
     let given = export.given_columns();
     let (of_nodes, of_edges): (Vec<_>, Vec<_>) =
         (export.node_columns.iter().collect(), given.iter().chain(&export.edge_columns).collect());
-    let names = export.names.iter().map(|name| escaped(name)).collect::<io::Result<Vec<_>>>()?;
+    let names = Texts::new(&export.names, escaped)?;
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
     declare(out, "node", &of_nodes)?;
@@ -71,11 +76,11 @@ pub(super) fn write<N: Id, E: Id>(
         if export.network.is_directed() { "" } else { "un" }
     )?;
     for node in export.nodes() {
-        write!(out, r#"    <node id="{}">"#, names[node])?;
+        put(out, ["    <node id=\"", &names[node], "\">"])?;
         close(out, "node", &of_nodes, node)?;
     }
     for ([u, v], index) in export.edges() {
-        write!(out, r#"    <edge source="{}" target="{}">"#, names[u], names[v])?;
+        put(out, ["    <edge source=\"", &names[u], "\" target=\"", &names[v], "\">"])?;
         close(out, "edge", &of_edges, index)?;
     }
     writeln!(out, "  </graph>\n</graphml>")

@@ -1,21 +1,23 @@
 //! Writing a graph, with its scores, roles and communities as attributes.
 
+mod column;
 mod csv;
 mod dot;
 mod graphml;
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
 pub use csv::csv_field;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
+use self::column::{Column, Values};
 use super::table::Original;
 use super::{GraphFile, write_whole};
 use crate::graph::Slot;
-use crate::prune::{Pruning, Role};
+use crate::prune::Pruning;
 use crate::structure::Communities;
 use crate::{EdgeScores, Error, Id, Network, NodeScores, Result};
 
@@ -63,54 +65,6 @@ impl Output {
                 path.display(),
                 "named .csv, .graphml or .dot",
             )),
-        }
-    }
-}
-
-/// One attribute's values, by simple edge or by node.
-#[derive(Debug)]
-enum Values<'a> {
-    Numbers(Vec<Option<f64>>),
-    Counts(Vec<usize>),
-    Roles(Vec<Role>),
-    Texts(Vec<Option<Cow<'a, str>>>),
-}
-
-#[derive(Clone, Copy)]
-enum Value<'a> {
-    Number(f64),
-    Count(usize),
-    Role(Role),
-    Text(&'a str),
-}
-
-impl Display for Value<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) if *number != 0.0 && !(1e-7..1e16).contains(&number.abs()) => {
-                write!(f, "{number:e}")
-            }
-            Self::Number(number) => number.fmt(f),
-            Self::Count(count) => count.fmt(f),
-            Self::Role(role) => role.fmt(f),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
-
-#[derive(Debug)]
-struct Column<'a> {
-    name: String,
-    values: Values<'a>,
-}
-
-impl Column<'_> {
-    fn get(&self, index: usize) -> Option<Value<'_>> {
-        match &self.values {
-            Values::Numbers(values) => values.get(index).copied().flatten().map(Value::Number),
-            Values::Counts(values) => values.get(index).copied().map(Value::Count),
-            Values::Roles(values) => values.get(index).copied().map(Value::Role),
-            Values::Texts(values) => values.get(index)?.as_deref().map(Value::Text),
         }
     }
 }
@@ -174,7 +128,8 @@ impl<'a, N: Id, E: Id> Export<'a, N, E> {
     ) -> Result<Self> {
         let names: Vec<Cow<'_, str>> =
             network.node_ids().iter().map(|&node| name(node).to_string().into()).collect();
-        let mut seen = foldhash::HashSet::<&str>::default();
+        let mut seen =
+            foldhash::HashSet::<&str>::with_capacity_and_hasher(names.len(), Default::default());
         if let Some(name) =
             names.iter().map(Cow::as_ref).find(|&name| name.is_empty() || !seen.insert(name))
         {

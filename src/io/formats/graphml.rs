@@ -43,6 +43,10 @@ struct Parser<'a> {
     graphs: usize,
 }
 
+fn damaged(source: &Source, offset: usize) -> impl Fn(&dyn std::fmt::Display) -> crate::Error {
+    move |error| source.invalid(offset, format!("the XML is damaged: {error}"))
+}
+
 pub(super) fn read(source: &Source, options: &Reader) -> Result<GraphFile> {
     let listing = Listing::new(source, options)?;
     let mut parser = Parser {
@@ -57,9 +61,7 @@ pub(super) fn read(source: &Source, options: &Reader) -> Result<GraphFile> {
     xml.config_mut().expand_empty_elements = true;
     loop {
         let offset = xml.buffer_position() as usize;
-        let damaged = |error: &dyn std::fmt::Display| {
-            source.invalid(offset, format!("the XML is damaged: {error}"))
-        };
+        let damaged = damaged(source, offset);
         let wants_text = matches!(
             parser.open.last(),
             Some(Open::Default(_) | Open::EdgeValue(_) | Open::NodeName(_))
@@ -103,16 +105,26 @@ impl Parser<'_> {
     fn start(&mut self, offset: usize, tag: &BytesStart<'_>) -> Result<()> {
         let Self { source, listing, keys, open, .. } = self;
         check_depth(source, offset, open.len() + 1)?;
+        let damaged = damaged(source, offset);
+        // An edge's attributes are found in one pass, as there are many edges.
+        let mut of_edge = ["source", "target", "directed"].map(|name| (name, None));
+        let is_edge =
+            matches!(open.last(), Some(Open::Graph(_))) && tag.local_name().as_ref() == "edge";
+        for found in tag.attributes().with_checks(false).take_while(|_| is_edge) {
+            let found = found.map_err(|error| damaged(&error))?;
+            if let Some((_, held)) =
+                of_edge.iter_mut().find(|(name, _)| *name == found.key.as_ref())
+            {
+                held.get_or_insert(found);
+            }
+        }
         let optional = |name: &str| {
-            let damaged = |error: &dyn std::fmt::Display| {
-                source.invalid(offset, format!("the XML is damaged: {error}"))
+            let found = match of_edge.iter().find(|(held, _)| is_edge && *held == name) {
+                Some((_, held)) => held.clone(),
+                None => tag.try_get_attribute(name).map_err(|error| damaged(&error))?,
             };
-            let found = tag.try_get_attribute(name).map_err(|error| damaged(&error))?;
-            found
-                .map(|found| {
-                    found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| damaged(&error))
-                })
-                .transpose()
+            let value = found.map(|found| found.normalized_value(XmlVersion::Implicit1_0));
+            value.transpose().map_err(|error| damaged(&error))
         };
         let name = tag.local_name();
         let name: &str = name.as_ref();

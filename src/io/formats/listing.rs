@@ -9,11 +9,8 @@ use crate::io::names::Names;
 use crate::io::source::{Source, excerpt};
 use crate::io::table::{Numbers, WEIGHT_NAMES, is_number, plain_name};
 use crate::io::{GraphFile, Reader};
-use crate::progress::Tracker;
+use crate::progress::Reading;
 use crate::{Direction, Result};
-
-/// Progress is reported after this many bytes.
-const REPORT_BYTES: usize = 1 << 20;
 
 struct Edge {
     offset: usize,
@@ -33,8 +30,7 @@ struct Attribute<'a> {
 pub(super) struct Listing<'a> {
     source: &'a Source,
     options: &'a Reader,
-    tracker: Tracker<'a>,
-    reported: usize,
+    reading: Reading<'a>,
     ids: Names,
     labels: Vec<Option<String>>,
     /// Edges whose ends are ids, which may be declared further on.
@@ -51,8 +47,7 @@ impl<'a> Listing<'a> {
         Ok(Self {
             source,
             options,
-            tracker: options.progress.start("reading", source.text.len())?,
-            reported: 0,
+            reading: Reading::start(&options.progress, &source.text)?,
             ids: Names::new(source.text.len()),
             labels: Vec::new(),
             unresolved: Vec::new(),
@@ -99,10 +94,7 @@ impl<'a> Listing<'a> {
         direction: Option<Direction>,
     ) -> Result<()> {
         self.edges.push(Edge { offset, ends, direction });
-        if offset >= self.reported + REPORT_BYTES {
-            self.tracker.advance(offset - std::mem::replace(&mut self.reported, offset))?;
-        }
-        Ok(())
+        self.reading.reach(offset)
     }
 
     pub(super) fn edge_between(
@@ -217,7 +209,7 @@ impl<'a> Listing<'a> {
             }
         }
         numbers.finish()?;
-        self.tracker.finish()?;
+        self.reading.finish()?;
         Ok(builder.finish()?.0)
     }
 }

@@ -25,7 +25,8 @@ impl<'a> Entries<'a> {
     }
 
     pub(super) fn add(&mut self, offset: usize, ends: [u32; 2], cell: Cow<'a, str>) -> Result<()> {
-        let value = if cell.is_empty() { 0.0 } else { self.numbers.read(offset, &cell)? };
+        let value =
+            if matches!(&*cell, "" | "0") { 0.0 } else { self.numbers.read(offset, &cell)? };
         if value != 0.0 {
             self.entries.push((offset, ends, value, cell));
         }
@@ -34,12 +35,11 @@ impl<'a> Entries<'a> {
 
     fn is_symmetric(&self) -> bool {
         let sorted = |flip: usize| {
-            let mut keys: Vec<_> = self
-                .entries
-                .iter()
-                .map(|(_, ends, value, _)| (ends[flip], ends[1 - flip], value.to_bits()))
-                .collect();
-            keys.sort_unstable();
+            let side = self.entries.iter().filter(|(_, ends, ..)| ends[flip] < ends[1 - flip]);
+            let place = |ends: &[u32; 2]| u64::from(ends[flip]) << 32 | u64::from(ends[1 - flip]);
+            let mut keys: Vec<_> =
+                side.map(|(_, ends, value, _)| (place(ends), value.to_bits())).collect();
+            keys.sort_unstable_by_key(|&(place, _)| place);
             keys
         };
         sorted(0) == sorted(1)

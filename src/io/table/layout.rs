@@ -39,26 +39,36 @@ fn most(rows: &[Row<'_>], test: impl Fn(&Row<'_>) -> bool) -> bool {
 /// The commonest number of fields; among equals, the earliest row's.
 fn usual_width(rows: &[Row<'_>]) -> usize {
     let count = |width: &usize| rows.iter().filter(|row| row.fields.len() == *width).count();
-    rows.iter().rev().map(|row| row.fields.len()).max_by_key(count).unwrap_or(0)
+    let runs = rows.chunk_by(|a, b| a.fields.len() == b.fields.len());
+    runs.rev().map(|run| run[0].fields.len()).max_by_key(count).unwrap_or(0)
 }
 
 fn find_separator(text: &str) -> Separator {
+    let spaced = sample(text, Separator::Space);
+    let (end, spaced) =
+        (spaced.get(SAMPLE - 1).map_or(text.len(), |row| row.start), later(&spaced));
+    let occurs = |separator: &Separator| {
+        separator.byte().is_some_and(|byte| text.as_bytes()[..end].contains(&byte))
+    };
     // A header settles it, but not for tabs: rows under such a header may still be parted by spaces.
     let is_header = |row: Row<'_>| !row.comment && names_both_ends(&row.fields, &Reader::default());
     let has_header = |&separator: &Separator| {
         Rows::new(text, 0, separator).take(MOST_HEADING_ROWS).any(is_header)
     };
-    if let Some(separator) =
-        [Separator::Comma, Separator::Semicolon, Separator::Bar].into_iter().find(has_header)
+    if let Some(separator) = [Separator::Comma, Separator::Semicolon, Separator::Bar]
+        .into_iter()
+        .filter(occurs)
+        .find(has_header)
     {
         return separator;
     }
 
-    let spaced = sample(text, Separator::Space);
-    let spaced = later(&spaced);
     let numbers_from =
         |row: &Row<'_>, first: usize| row.fields.iter().skip(first).all(|field| is_number(field));
-    for separator in [Separator::Tab, Separator::Semicolon, Separator::Comma, Separator::Bar] {
+    for separator in [Separator::Tab, Separator::Semicolon, Separator::Comma, Separator::Bar]
+        .into_iter()
+        .filter(occurs)
+    {
         let rows = sample(text, separator);
         let rows = later(&rows);
         if !most(rows, |row| row.fields.len() >= 2 && !row.broken) {

@@ -10,6 +10,7 @@ use super::builder::Builder;
 use super::formula::unescape_formula;
 use super::source::{Source, excerpt};
 use super::{GraphFile, Reader, Separator};
+use crate::progress::Reading;
 use crate::{Direction, Result};
 use columns::{Columns, networkx_weight};
 pub(super) use columns::{WEIGHT_NAMES, names_both_ends, plain_name};
@@ -19,8 +20,6 @@ pub(super) use original::Original;
 pub(super) use rows::{Row, Rows};
 
 const ROWS_PER_BATCH: usize = 64;
-/// Progress is reported after this many bytes.
-const REPORT_BYTES: usize = 1 << 20;
 
 pub(super) fn read(source: Source, options: &Reader) -> Result<GraphFile> {
     let (mut file, original) = read_rows(&source, options)?;
@@ -32,7 +31,7 @@ pub(super) fn read(source: Source, options: &Reader) -> Result<GraphFile> {
 /// The graph, and all of the original table but its text.
 fn read_rows(source: &Source, options: &Reader) -> Result<(GraphFile, Original)> {
     let text = source.text.as_str();
-    let tracker = options.progress.start("reading", text.len())?;
+    let mut reading = Reading::start(&options.progress, text)?;
     let layout = Layout::find(text, options);
     let columns = Columns::find(source, &layout, options)?;
     let place = columns.weight.as_ref().map(|(_, place)| place.as_str());
@@ -53,7 +52,7 @@ fn read_rows(source: &Source, options: &Reader) -> Result<(GraphFile, Original)>
     let mut numbers = Numbers::new(source);
     let heading = layout.header.iter().chain(layout.title.last()).map(|row| row.start).max();
     let mut rows = Rows::of_edges(text, heading.unwrap_or(0), layout.separator);
-    let (mut batch, mut reported) = (vec![Row::default(); ROWS_PER_BATCH], 0);
+    let mut batch = vec![Row::default(); ROWS_PER_BATCH];
     if heading.is_some() {
         rows.next();
     }
@@ -86,9 +85,7 @@ fn read_rows(source: &Source, options: &Reader) -> Result<(GraphFile, Original)>
                 numbers.read(row.start, networkx_weight(weight).unwrap_or(weight))
             })?;
         }
-        if first.start >= reported + REPORT_BYTES {
-            tracker.advance(first.start - std::mem::replace(&mut reported, first.start))?;
-        }
+        reading.reach(first.start)?;
     }
     numbers.finish()?;
     match (options.direction, undirected_row) {
@@ -108,7 +105,7 @@ fn read_rows(source: &Source, options: &Reader) -> Result<(GraphFile, Original)>
     builder.report.heading_rows =
         layout.title.len() + layout.header.iter().filter(|row| !row.comment).count();
     let (file, slots) = builder.finish()?;
-    tracker.finish()?;
+    reading.finish()?;
     let is_read =
         |column: usize| columns.ends.contains(&column) || kind.is_some() && column == weight_column;
     // NetworkX's empty `{}` is no column.

@@ -28,6 +28,19 @@ impl Row<'_> {
     }
 }
 
+impl Separator {
+    /// `None` for runs of blanks.
+    pub(super) fn byte(self) -> Option<u8> {
+        match self {
+            Self::Tab => Some(b'\t'),
+            Self::Semicolon => Some(b';'),
+            Self::Comma => Some(b','),
+            Self::Bar => Some(b'|'),
+            Self::Space => None,
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(in crate::io) struct Rows<'a> {
     text: &'a str,
@@ -43,13 +56,7 @@ pub(in crate::io) struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// The rows from a byte offset on.
     pub(in crate::io) fn new(text: &'a str, at: usize, separator: Separator) -> Self {
-        let separator = match separator {
-            Separator::Tab => Some(b'\t'),
-            Separator::Semicolon => Some(b';'),
-            Separator::Comma => Some(b','),
-            Separator::Bar => Some(b'|'),
-            Separator::Space => None,
-        };
+        let separator = separator.byte();
         let mut stops = [false; 256];
         for byte in [b'\n', b'\r', separator.unwrap_or(b' '), separator.unwrap_or(b'\t')] {
             stops[usize::from(byte)] = true;

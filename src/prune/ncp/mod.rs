@@ -7,7 +7,7 @@ mod roles;
 use petgraph::graph::NodeIndex;
 
 use super::Pruning;
-use crate::error::check_share;
+use crate::error::{check_positive, check_share};
 use crate::graph::Csr;
 use crate::parallel::map_tasks;
 use crate::{Error, Id, Network, NodeScores, Progress, Result, ToNetwork, WeightKind};
@@ -104,14 +104,6 @@ impl<N> Default for Ncp<N> {
     }
 }
 
-fn check_beta(beta: f64) -> Result<()> {
-    if beta > 0.0 && beta.is_finite() {
-        Ok(())
-    } else {
-        Err(Error::parameter("beta", beta, "finite and above 0"))
-    }
-}
-
 impl<N: Id> Ncp<N> {
     /// Sets the walk length L. The default is 2, which suits a GCN of depth 3.
     pub fn length(self, length: usize) -> Self {
@@ -147,7 +139,7 @@ impl<N: Id> Ncp<N> {
 
     /// Prunes a graph.
     pub fn run<G: ToNetwork<Node = N>>(&self, graph: &G) -> Result<Pruning<N, G::Edge>> {
-        self.betas.into_iter().try_for_each(check_beta)?;
+        self.betas.into_iter().try_for_each(|beta| check_positive("beta", beta))?;
         check_share("theta", self.theta)?;
         let network = graph.to_network()?;
         let counts = self.counts(network.csr(), self.betas[0].max(self.betas[1]))?;
@@ -182,7 +174,7 @@ impl<N: Id> Ncp<N> {
         betas: &[f64],
         thetas: &[f64],
     ) -> Result<Vec<Pruning<N, G::Edge>>> {
-        betas.iter().copied().try_for_each(check_beta)?;
+        betas.iter().copied().try_for_each(|beta| check_positive("beta", beta))?;
         thetas.iter().try_for_each(|&theta| check_share("theta", theta))?;
         let network = graph.to_network()?;
         let counts = self.counts(network.csr(), betas.iter().copied().fold(1.0, f64::max))?;

@@ -103,11 +103,7 @@ impl GcnTrainer {
                 return Err(Error::parameter(name, value, format!("from 1 to {most}")));
             }
         }
-        if self.rate > 0.0 && self.rate.is_finite() {
-            Ok(())
-        } else {
-            Err(Error::parameter("rate", self.rate, "finite and above 0"))
-        }
+        crate::error::check_positive("rate", self.rate)
     }
 
     fn fit(&self, task: &GraphTask, seed: u64, progress: &Progress) -> Result<Outcome> {

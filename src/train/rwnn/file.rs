@@ -48,15 +48,14 @@ struct Node {
 impl Description {
     pub(super) fn new(Blueprint { architecture, stage }: &Blueprint) -> Result<Self> {
         check_class_count(architecture.classes)?;
-        let node =
-            |id| Node { id, original: stage.original(id), inputs: stage.inputs(id).to_vec() };
-        let nodes = (1..=stage.node_count()).map(node).collect();
+        let stage = serde_json::from_str(&stage.to_json());
         Ok(Self {
             version: VERSION,
             channels: architecture.channels,
             image: [architecture.height, architecture.width, architecture.image_channels],
             classes: (0..architecture.classes).map(|class| class.to_string()).collect(),
-            stage: Wiring { version: 1, nodes, outputs: stage.outputs().to_vec() },
+            stage: stage
+                .map_err(|cause| Error::Training(format!("the wiring is unusable: {cause}")))?,
         })
     }
 
