@@ -93,7 +93,7 @@ pub(crate) struct SharedValues(Vec<AtomicU64>);
 
 impl SharedValues {
     pub(crate) fn zeros(count: usize) -> Self {
-        Self((0..count).map(|_| AtomicU64::new(0)).collect())
+        Self(map_indices(count, |_| AtomicU64::new(0)))
     }
 
     #[inline]

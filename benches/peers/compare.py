@@ -9,9 +9,9 @@ from pathlib import Path
 
 import files
 import generators
-import numpy
 from contests import CONTESTS, FEW, SWEPT
 from graphs import RANGES, Graph
+from scale import compare_at_scale
 from shapes import SHAPES, shaped
 from timing import Peer, Timed, output_of, time_example, time_peers
 
@@ -71,10 +71,7 @@ class Bench:
         timed = time_peers(peers, skip, self.limit)
         for peer in timed:
             if peer.values is not None:
-                expected = numpy.array(ours())
-                gap = (abs(peer.values - expected) / numpy.maximum(abs(expected), 1)).max()
-                if not gap <= peer.tolerance:
-                    raise SystemExit(f"{peer.name} differs from us by {gap:.3g}")
+                peer.check(ours())
         return timed
 
     def on_graph(self, work: str, graph: Graph, skip: set[str]) -> Race:
@@ -160,6 +157,7 @@ def parse_arguments() -> argparse.Namespace:
         default="file",
         help="the file's third column, none, or uniform: random in [0.5, 2], metric in [1, 2]",
     )
+    add("--scale", action="store_true", help="instead, time graphs of up to ten million edges")
     add("--directed", action="store_true")
     add(
         "--limit",
@@ -179,8 +177,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     options = parse_arguments()
-    print(HEADER, flush=True)
     with tempfile.TemporaryDirectory() as folder:
+        if options.scale:
+            return compare_at_scale(options.examples, Path(folder))
+        print(HEADER, flush=True)
         bench = Bench(options.examples, options.interface, Path(folder), options.limit)
         patient = replace(bench, limit=3600)
         for work, names in NETWORKS.items() if options.networks else []:

@@ -13,6 +13,7 @@ import rustworkx
 from GraphRicciCurvature.FormanRicci import FormanRicci
 from GraphRicciCurvature.OllivierRicci import OllivierRicci
 from graphs import Graph
+from networkit.sparsification import TriangleEdgeScore
 from timing import UNCHECKED, Peer
 
 BETA = 10
@@ -56,9 +57,11 @@ def triangles(graph: Graph) -> Iterator[Peer]:
         counts = zip(graph.pairs, graph.by_networkit_id(counted.scores()), strict=True)
         return [4 - degree[u] - degree[v] + 3 * count for (u, v), count in counts]
 
-    loaded, score = graph.networkit, networkit.sparsification.TriangleEdgeScore
-    tolerance = UNCHECKED if graph.lengths else 1e-9
-    yield Peer("NetworKit", lambda: finished(score(loaded)), augmented, tolerance)
+    if graph.lengths:
+        yield from (replace(peer, tolerance=UNCHECKED) for peer in usual_forman("augmented", graph))
+    else:
+        loaded = graph.networkit
+        yield Peer("NetworKit", lambda: finished(TriangleEdgeScore(loaded)), augmented)
 
 
 def jaccard(graph: Graph) -> Iterator[Peer]:
@@ -70,7 +73,13 @@ def jaccard(graph: Graph) -> Iterator[Peer]:
         tolerance=tolerance,
     )
     if not graph.directed:
-        yield from (replace(peer, tolerance=UNCHECKED) for peer in triangles(graph))
+        kit, similarity = graph.networkit, networkit.distance.JaccardSimilarityAttributizer
+        yield Peer(
+            "NetworKit",
+            lambda: similarity(kit, finished(TriangleEdgeScore(kit)).scores()).getAttribute(),
+            graph.by_networkit_id,
+            tolerance,
+        )
 
 
 def betweenness(graph: Graph) -> Iterator[Peer]:

@@ -11,6 +11,9 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import numpy
+from numpy.typing import ArrayLike
+
 MOST_BATCHES = 25
 LEAST_BATCH_SECONDS = 0.01
 # For a peer that does the same work by other rules.
@@ -36,6 +39,12 @@ class Timed:
     stopped: bool = False
     values: Sequence[float] | None = None
     tolerance: float = UNCHECKED
+
+    def check(self, ours: ArrayLike) -> None:
+        """Ends the run if the peer's values are not ours."""
+        gap = (abs(numpy.asarray(self.values) - ours) / numpy.maximum(numpy.abs(ours), 1)).max()
+        if not gap <= self.tolerance:
+            raise SystemExit(f"{self.name} differs from us by {gap:.3g}")
 
 
 def is_enough(begin: float, best: float) -> bool:

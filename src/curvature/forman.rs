@@ -2,7 +2,7 @@
 //! are found from each edge's end of lower degree.
 
 use super::{balanced, shards};
-use crate::graph::{Adjacency, Csr, check_weight, from_marked_ends, gather};
+use crate::graph::{Adjacency, Csr, check_weight, count_marked, from_marked_ends, gather};
 use crate::parallel::map_indices;
 use crate::progress::Tracker;
 use crate::shard::{Shard, Shardable, Split, Tally, Totals};
@@ -252,9 +252,7 @@ fn augmented(
 ) -> Result<Vec<f64>> {
     let graph = &csr.outgoing;
     let score = |marks: &mut [u8], [x, y]: [u32; 2], _| {
-        let triangles: u32 =
-            graph.neighbours(y).iter().map(|&z| u32::from(marks[z as usize])).sum();
-        let triangles = f64::from(triangles);
+        let triangles = count_marked(marks, graph.neighbours(y));
         let part = |end| node_weight(end) * (2.0 + triangles - graph.degree(end) as f64);
         triangles + (part(x) + part(y))
     };

@@ -71,7 +71,6 @@ struct Task {
 pub(super) struct Sink<'a> {
     values: &'a SharedValues,
     tracker: &'a Tracker<'a>,
-
     unreported: usize,
 }
 
@@ -98,6 +97,7 @@ impl<'a> Groups<'a> {
         Self { csr, owned: Adjacency::from_arcs(csr.node_count() + reversed as usize, owned) }
     }
 
+    #[inline]
     fn group(&self, key: u32) -> Group<'_> {
         let (view, owner) = match key.checked_sub(self.csr.node_count() as u32) {
             None => (View::of(self.csr), key),
@@ -114,6 +114,7 @@ impl<'a> Groups<'a> {
     }
 
     /// A rough count of steps.
+    #[inline]
     fn work(&self, key: u32) -> usize {
         let Group { view, owner, others, .. } = self.group(key);
         others.len() * (view.ahead.degree(owner) + 16) * 4
@@ -152,17 +153,14 @@ impl<'a> Groups<'a> {
     pub(super) fn run<S: Send>(
         &self,
         tracker: &Tracker<'_>,
-
         new_state: impl Fn() -> S + Sync,
         kernel: impl Fn(&mut S, Group<'_>, &mut Sink<'_>) -> Result<()> + Sync,
     ) -> Result<Vec<f64>> {
         let work: usize = (0..self.owned.node_count() as u32).map(|key| self.work(key)).sum();
-
         let tasks = self.tasks(work, threads_for(work));
         let values = SharedValues::zeros(self.owned.arc_count());
         run_tasks(tasks.len(), work, new_state, |state, task| {
             let Task { keys, part: (part, parts), .. } = &tasks[task];
-
             let mut sink = Sink { values: &values, tracker, unreported: 0 };
             for group in keys.clone().map(|key| self.group(key)) {
                 let count = group.others.len();

@@ -17,12 +17,12 @@ pub(crate) fn from_marked_ends<M: Copy + Default + Send>(
     mark: impl Fn(u32, u32) -> M + Sync,
     score: impl Fn(&mut [M], [u32; 2], u32) -> f64 + Sync,
 ) -> Result<Vec<f64>> {
-    const NODES_PER_TASK: usize = 64;
     let nodes = csr.node_count();
+    let per_task = (nodes / 256).clamp(16, 2048);
     let values = SharedValues::zeros(csr.edge_count());
     let run = |marks: &mut Vec<M>, task| {
         let mut done = 0;
-        for x in chunk(task, NODES_PER_TASK, nodes).map(|x| x as u32) {
+        for x in chunk(task, per_task, nodes).map(|x| x as u32) {
             let mut marked = false;
             for edges in csr.sides() {
                 for (y, edge) in
@@ -43,11 +43,12 @@ pub(crate) fn from_marked_ends<M: Copy + Default + Send>(
         }
         tracker.advance(done)
     };
-    run_tasks(
-        nodes.div_ceil(NODES_PER_TASK),
-        16 * csr.edge_count(),
-        || vec![M::default(); nodes],
-        run,
-    )?;
+    run_tasks(nodes.div_ceil(per_task), 8 * csr.edge_count(), || vec![M::default(); nodes], run)?;
     Ok(values.into_vec())
+}
+
+/// How many of the nodes are marked with 1.
+#[inline]
+pub(crate) fn count_marked(marks: &[u8], nodes: &[u32]) -> f64 {
+    nodes.iter().map(|&node| u32::from(marks[node as usize])).sum::<u32>().into()
 }

@@ -28,7 +28,7 @@ pub use ids::Id;
 pub(crate) use lane_search::LaneSearch;
 pub(crate) use lanes::{LANES, Lanes, Mask, Stored};
 pub use listed::Direction;
-pub(crate) use marked::from_marked_ends;
+pub(crate) use marked::{count_marked, from_marked_ends};
 pub use network::Network;
 pub(crate) use network::ranks;
 pub use ranking::{First, Ties};

@@ -4,6 +4,9 @@ use foldhash::HashMap;
 
 use crate::graph::NONE;
 
+/// A table of this many numbers stays in the cache by itself.
+const CACHED_NUMBERS: usize = 1 << 18;
+
 /// Names in order of first appearance.
 ///
 /// Most large files name nodes by small numbers, which index a table and need no hashing.
@@ -56,8 +59,10 @@ impl Names {
     /// Brings the entries of names that are about to be looked up into the cache, so that the waits overlap.
     #[inline]
     pub(super) fn prefetch<'a>(&self, names: impl Iterator<Item = &'a str>) {
-        let entries = names.filter_map(|name| self.by_number.get(self.number(name)?));
-        std::hint::black_box(entries.fold(0, |all, entry| all ^ entry));
+        if self.by_number.len() > CACHED_NUMBERS {
+            let entries = names.filter_map(|name| self.by_number.get(self.number(name)?));
+            std::hint::black_box(entries.fold(0, |all, entry| all ^ entry));
+        }
     }
 
     /// A name's index, which is the next free one if the name is new.

@@ -104,10 +104,13 @@ impl Kernel<'_> {
             self.open.resize(words, 0);
             self.uncovered.resize(words, 0);
         }
-        self.reach.start::<W>(group, words);
+        let needs_rows = others.iter().any(|&y| !self.is_leaf(view, y));
+        if needs_rows {
+            self.reach.start::<W>(group, words);
+        }
         let ahead = view.ahead.degree(owner) as u64;
         for (index, (&y, &place)) in others.iter().zip(places).enumerate() {
-            if index % EDGES_PER_FETCH == 0 {
+            if needs_rows && index % EDGES_PER_FETCH == 0 {
                 self.reach
                     .fetch_senders(view, &others[index..others.len().min(index + EDGES_PER_FETCH)]);
             }
@@ -130,6 +133,11 @@ impl Kernel<'_> {
             sink.put(place, gain / scale)?;
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn is_leaf(&self, view: View<'_>, y: u32) -> bool {
+        !self.directed && view.behind.degree(y) == 1
     }
 
     /// The masses, with the idle amount rounded down; the fraction of a unit that this dropped;
@@ -174,7 +182,8 @@ impl Kernel<'_> {
         masses: Masses,
     ) -> Result<u64> {
         let Masses { behind, ahead, at_y, at_x, total } = masses;
-        let y_column = self.reach.column(y);
+        // A leaf's column is never looked at, and may not be numbered.
+        let y_column = if self.is_leaf(view, y) { Some(0) } else { self.reach.column(y) };
         let (wanted_at_y, held_at_x) = if y_column.is_some() { (ahead, behind) } else { (0, 0) };
         let capacity = Capacity { first: at_x.saturating_sub(held_at_x), others: ahead };
         let outright = held_at_x.saturating_sub(at_x) + wanted_at_y.saturating_sub(at_y);

@@ -122,8 +122,11 @@ impl<'a> Rows<'a> {
     #[inline]
     fn read_fields(&mut self, row: &mut Row<'a>) {
         loop {
-            self.skip_blanks();
+            if !self.peek().is_ascii_alphanumeric() {
+                self.skip_blanks();
+            }
             let field = match self.peek() {
+                byte if byte.is_ascii_alphanumeric() => self.plain().into(),
                 b'\n' | b'\r' => return,
                 b'"' if !row.comment => {
                     let quoted = self.quoted();
@@ -147,13 +150,13 @@ impl<'a> Rows<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain(&mut self) -> &'a str {
-        let start = self.at;
-        while !self.stops[usize::from(self.peek())] {
-            self.at += 1;
-        }
-        self.text[start..self.at].trim_ascii_end()
+        let rest = &self.text[self.at..];
+        let length =
+            rest.bytes().position(|byte| self.stops[usize::from(byte)]).unwrap_or(rest.len());
+        self.at += length;
+        rest[..length].trim_ascii_end()
     }
 
     fn rest_of_line(&mut self) -> &'a str {

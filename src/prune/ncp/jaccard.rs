@@ -1,6 +1,6 @@
 //! Jaccard similarity of the neighbourhoods at an edge's two ends.
 
-use crate::graph::{Csr, from_marked_ends};
+use crate::graph::{Csr, count_marked, from_marked_ends};
 use crate::parallel::map_indices;
 use crate::{EdgeScores, LeastSignificant, Progress, Result, ToNetwork, WeightKind};
 
@@ -39,16 +39,24 @@ pub(super) fn similarities(
         let totals: Vec<f64> = map_indices(csr.node_count(), |node| {
             side.arcs(node as u32).map(|(z, edge)| weight(z, edge)).sum()
         });
-        let score = |marks: &mut [f64], [x, y]: [u32; 2], _| {
-            let shared: f64 =
-                side.arcs(y).map(|(z, edge)| marks[z as usize].min(strength(edge))).sum();
-            if shared > 0.0 {
-                shared / (totals[x as usize] + totals[y as usize] - shared)
-            } else {
-                0.0
-            }
+        let ratio = |shared: f64, [x, y]: [u32; 2]| {
+            let either = totals[x as usize] + totals[y as usize] - shared;
+            if shared > 0.0 { shared / either } else { 0.0 }
         };
-        let mut values = from_marked_ends((csr, side), &tracker, &wanted, weight, score)?;
+        let mut values = if let Some(strengths) = strengths.as_deref() {
+            from_marked_ends((csr, side), &tracker, &wanted, weight, |marks, ends, _| {
+                let least = |(z, edge): (u32, u32)| marks[z as usize].min(strengths[edge as usize]);
+                ratio(side.arcs(ends[1]).map(least).sum(), ends)
+            })
+        } else {
+            from_marked_ends(
+                (csr, side),
+                &tracker,
+                &wanted,
+                |z, _| u8::from(present(z)),
+                |marks, ends, _| ratio(count_marked(marks, side.neighbours(ends[1])), ends),
+            )
+        }?;
         values.iter_mut().zip(best).for_each(|(value, other)| *value = value.max(other));
         best = values;
     }

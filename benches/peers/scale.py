@@ -1,0 +1,60 @@
+"""Time and memory on Barabási-Albert graphs of one and ten million edges."""
+
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import networkit
+import numpy
+import orcut
+from timing import Peer, output_of, time_peers
+
+# Each name starts with the step whose time the example reports.
+STEPS = {
+    "load": "measure --graph edges",
+    "frc": "measure --edges frc",
+    "orc": "measure --edges orc --idleness 0.5",
+    "ncp": "prune --by ncp --beta 100",
+    "frc, pruning 30%": "prune --by frc",
+    "ebc, 100 sources": "measure --edges ebc --samples 100",
+    "efficiency, 100 sources": "measure --graph efficiency --samples 100",
+}
+
+
+def run_example(examples: Path, step: str, file: Path, out: Path) -> tuple[float, float]:
+    """The step's seconds, and the whole process's peak in MB, by GNU time."""
+    program, *arguments = STEPS[step].split()
+    command = ["time", "-f", "peak %M", str(examples / program), str(file), *arguments, "--timing"]
+    with out.open("w") as table:
+        done = subprocess.run(command, stdout=table, stderr=subprocess.PIPE, text=True, check=True)
+    seconds = done.stderr.split(f"time {step.split(',')[0]} ")[1].split()[0]
+    return float(seconds), int(done.stderr.rsplit("peak ", 1)[1]) * 1024 / 1e6
+
+
+def peers(step: str, file: Path) -> Iterator[Peer]:
+    if step == "load":
+        reader = networkit.graphio.EdgeListReader(" ", 0)
+        yield Peer("NetworKit", lambda: reader.read(str(file)), lambda read: [read.numberOfEdges()])
+    elif step == "orc":
+        pairs = numpy.loadtxt(file, int).tolist()
+        loaded = orcut.Graph.from_edges([(u, v) for u, v in pairs])
+        ids = [loaded.edge_id(u, v) for u, v in pairs]
+        yield Peer("orcut", lambda: orcut.curvature(loaded, 0.5), lambda kappa: kappa[ids])
+
+
+def compare_at_scale(examples: Path, folder: Path) -> None:
+    print("| Work | Edges | Seconds | Peak, MB | Peer | Peer, s | Ratio |")
+    print("|---|--:|--:|--:|---|--:|--:|")
+    file, out = folder / "graph.txt", folder / "out.csv"
+    for nodes in (200_000, 2_000_000):
+        table = output_of([examples / "generate", "ba", "--m", "5", "--nodes", str(nodes)]).stdout
+        file.write_text(table.split("\n", 1)[1].replace(",", " "))
+        for step in STEPS:
+            (seconds, peak), beside = run_example(examples, step, file, out), " | | "
+            for peer in time_peers(partial(peers, step, file), set(), 3600):
+                peer.check(numpy.loadtxt(out, delimiter=",", skiprows=1, usecols=-1, ndmin=1))
+                beside = f"{peer.name} | {peer.seconds:.3g} | {peer.seconds / seconds:.1f}"
+            print(
+                f"| {step} | {5 * nodes:,} | {seconds:.3g} | {peak:,.0f} | {beside} |", flush=True
+            )
