@@ -1,6 +1,7 @@
 //! Times one piece of work as a user calls it: from a petgraph graph to an array or a pruned graph.
 //! `benches/peers/run` calls this, and sets the seconds that it prints beside the peers'.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
@@ -13,6 +14,7 @@ use graph_ricci::io::{Export, Output, Reader, Weights};
 use graph_ricci::petgraph::graph::Graph;
 use graph_ricci::petgraph::{Directed, EdgeType, Undirected};
 use graph_ricci::prune::{self, Components, EdgePruner, Pruning, WisOrder};
+use graph_ricci::shard::{Shard, Shardable};
 use graph_ricci::structure::{Efficiency, global_efficiency, greedy_communities, modularity};
 use graph_ricci::{Direction, EdgeScores, Network, generate};
 
@@ -118,10 +120,30 @@ fn on_file(work: &str, path: &str, flags: &[&str]) -> Outcome<f64> {
     }
 }
 
+/// The slowest of the first, middle and last of so many shards: what one machine of as many would take.
+fn slowest_shard(measure: &impl Shardable, path: &str, count: usize) -> Outcome<f64> {
+    let file = Reader::default().read(path)?;
+    BTreeSet::from([0, count / 2, count.saturating_sub(1)]).into_iter().try_fold(
+        0.0,
+        |slowest, index| {
+            let shard = Shard::new(index, count)?;
+            Ok(seconds(|| keep(measure.shard(file.network(), shard)))?.max(slowest))
+        },
+    )
+}
+
 fn main() -> Outcome {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let time = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["generate", model, nodes] => seconds(|| draw(model, nodes.parse()?))?,
+        ["shard", "orc", path, count, ..] => slowest_shard(
+            &Ollivier::default().idleness(Idleness::Fixed(0.5)),
+            path,
+            count.parse()?,
+        )?,
+        ["shard", "ebc", path, count, ..] => {
+            slowest_shard(&Betweenness::default(), path, count.parse()?)?
+        }
         [work, path, ref flags @ ..] if !work.starts_with('-') && !path.starts_with('-') => {
             on_file(work, path, flags)?
         }

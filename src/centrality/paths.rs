@@ -114,7 +114,7 @@ impl Paths {
                 visit.arcs_end = arc_count + count;
             }
             make_room(&mut self.arcs, arc_count + count);
-            make_room(&mut self.visits, level.end + count + 1);
+            make_room(&mut self.visits, level.end + count.min(marks.len()) + 1);
             let (visits, mut next) = (&mut self.visits[..], level.end);
             for (arc, &found) in self.arcs[arc_count..].iter_mut().zip(&found[..count]) {
                 *arc = PathArc { mask: found as Mask, ..all_arcs[(found >> 16) as usize] };

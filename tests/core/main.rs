@@ -1,5 +1,6 @@
 //! Tests of everything but training, in one binary so that it links once.
 
+mod architecture;
 mod betweenness;
 mod cluster;
 mod common;

@@ -272,3 +272,13 @@ fn neighbours_with_distant_numbers_score_the_same() {
         }
     }
 }
+
+#[test]
+fn a_directed_star_with_lengths_needs_no_transport() {
+    let leaves = 100_000;
+    let arcs = (1..=leaves).flat_map(|leaf| [(leaf, 0, 1.0), (0, leaves + leaf, 3.0)]);
+    let kind = Some(graph_ricci::WeightKind::Length);
+    let star = Listed { nodes: 2 * leaves + 1, directed: true, kind, edges: arcs.collect() };
+    let expected = [-1.5, -1.0 / 6.0].repeat(leaves);
+    assert_close(&values(lazy().run(&star.network())), &expected, 1e-10);
+}

@@ -92,7 +92,7 @@ impl<'a> Transporter<'a> {
         let with_leaves: Vec<Group<'_>> = self
             .groups
             .iter()
-            .filter(|group| group.others.iter().any(|&y| self.is_leaf(y)))
+            .filter(|group| group.others.iter().any(|&y| self.is_leaf(*group, y)))
             .collect();
         let new_search = || Dijkstra::new(self.csr.node_count());
         run_tasks(with_leaves.len(), 1000 * with_leaves.len(), new_search, |search, task| {
@@ -103,8 +103,11 @@ impl<'a> Transporter<'a> {
         while let Some(first) = groups.peek() {
             let mut wave = Wave::new(first.view);
             while let Some(group) = groups.next_if(|group| group.view.sides == wave.view.sides) {
-                let edges =
-                    group.others.iter().zip(group.places).filter(|&(&y, _)| !self.is_leaf(y));
+                let edges = group
+                    .others
+                    .iter()
+                    .zip(group.places)
+                    .filter(|&(&y, _)| !self.is_leaf(group, y));
                 let length = |place: u32| edge_lengths[self.edges[place as usize] as usize];
                 let mut edges = edges.map(|(&y, &place)| (y, place, length(place))).peekable();
                 while edges.peek().is_some() {
@@ -119,34 +122,39 @@ impl<'a> Transporter<'a> {
         Ok([results.curvatures.into_vec(), results.distances.into_vec()])
     }
 
-    /// Whether an edge's lesser end has no other edge. The linear program takes no shortcut.
-    fn is_leaf(&self, y: u32) -> bool {
+    /// Whether `y`, with an arc to `owner`, has no other neighbour. The linear program takes no shortcut.
+    fn is_leaf(&self, Group { view, owner, .. }: Group<'_>, y: u32) -> bool {
         self.options.solver != Solver::LinearProgram
-            && !self.csr.is_directed()
-            && self.csr.degree(y) == 1
+            && view.ahead.degree(y) == 1
+            && view.behind.neighbours(y).iter().all(|&node| node == owner)
     }
 
     /// All that leaves or enters a leaf passes the owner, so these edges need no transport problem,
     /// and a star takes linear time. Returns their number.
     fn score_leaves(
         &self,
-        Group { view, owner, others, places }: Group<'_>,
+        group @ Group { view, owner, others, places }: Group<'_>,
         metric: &Metric,
         search: &mut Dijkstra,
         results: &Results,
     ) -> usize {
         let neighbours = view.ahead.neighbours(owner);
-        let distances = search.run_to(view.ahead, &metric.lengths[0], owner, neighbours);
+        let distances =
+            search.run_to(view.ahead, &metric.lengths[view.sides[0]], owner, neighbours);
         let masses =
             || neighbours.iter().copied().zip(metric.masses(self.options, view, owner).skip(1));
         let spreading: f64 = masses().map(|(node, mass)| mass * distances[node as usize]).sum();
         let wanted: foldhash::HashMap<u32, f64> =
-            masses().filter(|&(node, _)| self.is_leaf(node)).collect();
-        let (idleness, leaves) =
-            (self.options.idleness, others.iter().zip(places).filter(|&(&y, _)| self.is_leaf(y)));
-        leaves.clone().for_each(|(y, &place)| {
-            let (distance, wanted) = (distances[*y as usize], wanted[y]);
-            let moved = spreading / distance - wanted + (idleness.kept(1) - wanted).abs();
+            masses().filter(|&(node, _)| self.is_leaf(group, node)).collect();
+        let leaves = others.iter().zip(places).filter(|&(&y, _)| self.is_leaf(group, y));
+        let idleness = self.options.idleness;
+        leaves.clone().for_each(|(&y, &place)| {
+            let (distance, kept) =
+                (metric.lengths_ahead(view, y)[0], idleness.kept(view.behind.degree(y)));
+            // What the leaf both holds and is owed stays, and need not come from the owner.
+            let (stays, back) =
+                wanted.get(&y).map_or((0.0, 0.0), |mass| (mass.min(kept), distances[y as usize]));
+            let moved = (spreading - stays * back) / distance + (kept - stays);
             results.curvatures.set(place, idleness.factor() * (1.0 - moved));
             results.distances.set(place, distance);
         });

@@ -53,9 +53,10 @@ pub fn ollivier<G: ToNetwork>(graph: &G) -> Result<EdgeScores<G::Node, G::Edge>>
 /// # Cost
 ///
 /// O(n + m) memory for each thread, and one edge's table. Without weights an edge takes about
-/// d_u·d_v / 64 steps, and each node a pass over the nodes within three hops. With lengths,
-/// each node takes a search as far as its three-hop paths go, each edge a d_u × d_v problem, and
-/// up to 256 MB hold distances.
+/// d_u·d_v / 64 steps, and a pass over the lists of its lesser end's neighbours; each node takes one
+/// over its own neighbours' lists. With lengths each edge is a d_u × d_v problem. Their distances are
+/// found in waves of 128 MB for each thread, up to 1 GB, and each wave searches from the nodes that
+/// it needs as far as their three-hop paths go. On a graph of small diameter that is all of it.
 ///
 /// # Source
 ///

@@ -27,7 +27,9 @@ struct Mark {
 }
 
 struct Search {
+    /// With strengths. Without them a bit for each node does, which stays in the cache.
     marks: Vec<Mark>,
+    seen: Vec<u64>,
     queue: Vec<u32>,
     /// The last search's first stamp, and its latest.
     first: u64,
@@ -44,7 +46,8 @@ impl Walks<'_> {
         let nodes = self.ahead.node_count();
         let counts = SharedValues::zeros(nodes);
         let new_search = || Search {
-            marks: vec![Mark::default(); nodes],
+            marks: vec![Mark::default(); self.strengths.map_or(0, |_| nodes)],
+            seen: vec![0; nodes.div_ceil(64)],
             queue: Vec::new(),
             first: 0,
             stamp: 0,
@@ -78,11 +81,51 @@ impl Walks<'_> {
 impl Search {
     /// What a node added to the last count.
     fn adds(&self, node: u32) -> f64 {
-        let mark = self.marks[node as usize];
-        if mark.stamp >= self.first { mark.adds } else { 0.0 }
+        match self.marks.get(node as usize) {
+            Some(mark) if mark.stamp >= self.first => mark.adds,
+            _ => (self.seen[node as usize / 64] >> (node % 64) & 1) as f64,
+        }
     }
 
     fn count(&mut self, walks: &Walks<'_>, source: u32, length: usize, enough: f64) -> f64 {
+        match walks.strengths {
+            Some(_) => self.add_strengths(walks, source, length, enough),
+            None => self.count_nodes(walks.ahead, source, length, enough),
+        }
+    }
+
+    fn count_nodes(&mut self, graph: &Adjacency, source: u32, length: usize, enough: f64) -> f64 {
+        let (seen, queue) = (&mut self.seen[..], &mut self.queue);
+        queue.drain(..).for_each(|node| seen[node as usize / 64] = 0);
+        seen[source as usize / 64] = 1 << (source % 64);
+        queue.push(source);
+        let mut level = 0..1;
+        for _ in 0..length {
+            let Some(most) = queue[level.clone()].iter().map(|&node| graph.degree(node)).max()
+            else {
+                break;
+            };
+            if (most + 1) as f64 >= enough {
+                return (most + 1) as f64;
+            }
+            for index in level.clone() {
+                for &next in graph.neighbours(queue[index]) {
+                    let (word, bit) = (&mut seen[next as usize / 64], 1 << (next % 64));
+                    if *word & bit == 0 {
+                        *word |= bit;
+                        queue.push(next);
+                    }
+                }
+                if queue.len() as f64 >= enough {
+                    return queue.len() as f64;
+                }
+            }
+            level = level.end..queue.len();
+        }
+        queue.len() as f64
+    }
+
+    fn add_strengths(&mut self, walks: &Walks<'_>, source: u32, length: usize, enough: f64) -> f64 {
         self.stamp += 1;
         self.first = self.stamp;
         self.marks[source as usize] = Mark { stamp: self.stamp, adds: 1.0 };
@@ -93,10 +136,6 @@ impl Search {
             self.stamp += 1;
             for index in level.clone() {
                 let node = self.queue[index];
-                let with_neighbours = (walks.ahead.degree(node) + 1) as f64;
-                if walks.strengths.is_none() && with_neighbours >= enough {
-                    return with_neighbours;
-                }
                 for (next, edge) in walks.ahead.arcs(node) {
                     let (mark, strength) = (&mut self.marks[next as usize], walks.strength(edge));
                     if mark.stamp < self.first {
