@@ -181,10 +181,10 @@ def usual_forman(method: str, graph: Graph) -> Iterator[Peer]:
     )
 
 
-def usual_flow(graph: Graph, rounds: int = 20) -> Iterator[Peer]:
+def usual_flow(graph: Graph) -> Iterator[Peer]:
     yield Peer(
         "GraphRicciCurvature",
-        lambda: usual_ollivier(graph).compute_ricci_flow(iterations=rounds, delta=0),
+        lambda: usual_ollivier(graph).compute_ricci_flow(iterations=20, delta=0),
         lambda flowed: [flowed[u][v]["weight"] for u, v in graph.pairs],
         # It agrees only while every edge is a shortest path.
         tolerance=UNCHECKED,
@@ -194,8 +194,7 @@ def usual_flow(graph: Graph, rounds: int = 20) -> Iterator[Peer]:
 def orcut_rounds(rounds: int, graph: Graph) -> Iterator[Peer]:
     """On random lengths, since a flow's are uneven after its first round."""
     if graph.directed:
-        yield from usual_flow(graph, rounds)
-        return
+        return  # No peer has a flow on arcs.
     lengths = numpy.random.default_rng(0).uniform(0.5, 2, len(graph.pairs))
     loaded = orcut.Graph.from_edges(graph.pairs)
     yield Peer(

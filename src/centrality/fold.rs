@@ -4,7 +4,7 @@
 //! targets. A tree edge's betweenness is the sources on one side times the targets on the other.
 
 use super::sums::{SQUARES_UNIT, Sums};
-use crate::graph::{Adjacency, Clustered, Csr, LANES, gather};
+use crate::graph::{Clustered, Csr, LANES, Leaf, gather, peel};
 
 /// What is left without trees.
 pub(super) struct Core {
@@ -19,14 +19,6 @@ pub(super) struct Core {
     pub(super) needs_squares: bool,
 }
 
-/// A folded node, with its arcs to and from its parent. Undirected, they are one edge.
-struct Leaf {
-    node: usize,
-    parent: usize,
-    up: Option<u32>,
-    down: Option<u32>,
-}
-
 pub(super) struct Folded {
     pub(super) core: Core,
     /// In the order of folding.
@@ -35,48 +27,19 @@ pub(super) struct Folded {
     targets: Vec<f64>,
 }
 
-/// Removes nodes with one neighbour for as long as there are any.
-fn peel(csr: &Csr) -> (Vec<Leaf>, Vec<bool>) {
-    let mut folded = vec![false; csr.node_count()];
-    // A leaf has at most two arcs, so each node is looked at three times at most.
-    let mut arcs: Vec<usize> = (0..csr.node_count() as u32).map(|node| csr.degree(node)).collect();
-    let most_arcs = csr.sides().count();
-    let mut stack: Vec<usize> =
-        (0..csr.node_count()).filter(|&node| arcs[node] <= most_arcs).collect();
-    let mut leaves = Vec::new();
-    while let Some(node) = stack.pop() {
-        if folded[node] {
-            continue;
-        }
-        let live =
-            |side: &Adjacency| side.arcs(node as u32).find(|&(other, _)| !folded[other as usize]);
-        let (up, down) = (live(&csr.outgoing), live(csr.incoming()));
-        let parent = match (up, down) {
-            (Some((a, _)), Some((b, _))) if a == b => a as usize,
-            (Some((a, _)), None) | (None, Some((a, _))) if arcs[node] == 1 => a as usize,
-            _ => continue,
-        };
-        folded[node] = true;
-        leaves.push(Leaf { node, parent, up: up.map(|arc| arc.1), down: down.map(|arc| arc.1) });
-        arcs[parent] -= arcs[node];
-        if arcs[parent] <= most_arcs {
-            stack.push(parent);
-        }
-    }
-    (leaves, folded)
-}
-
 impl Folded {
     /// The sources are the `sampled` nodes, or all.
     pub(super) fn new(csr: &Csr, sampled: Option<&[bool]>) -> Self {
         let nodes = csr.node_count();
-        let (leaves, folded) = peel(csr);
+        let mut leaves = Vec::new();
+        let folded = peel(csr, |leaf| leaves.push(leaf));
         let mut targets = vec![1.0; nodes];
         let mut sources: Vec<f64> = sampled.map_or_else(
             || targets.clone(),
             |by_node| by_node.iter().map(|&is| is.into()).collect(),
         );
         for &Leaf { node, parent, up, down } in &leaves {
+            let (node, parent) = (node as usize, parent as usize);
             sources[parent] += up.map_or(0.0, |_| sources[node]);
             targets[parent] += down.map_or(0.0, |_| targets[node]);
         }
@@ -123,6 +86,7 @@ impl Folded {
             }
         }
         for &Leaf { node, parent, up, down } in self.leaves.iter().rev() {
+            let (node, parent) = (node as usize, parent as usize);
             let (sources, targets) = (self.sources[node], self.targets[node]);
             if let Some(edge) = up {
                 let beyond = reaches[parent] - down.map_or(0.0, |_| targets);

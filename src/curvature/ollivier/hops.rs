@@ -9,6 +9,8 @@
 //! For the arc y → x, a surplus at x or a lack at y is one hop from everything, so it is paid for
 //! outright and only limits how many units the flows may count.
 //!
+//! The edges of a tree that hangs from the graph need no flow at all.
+//!
 //! Idleness adds the same amount t at y and at x. As in any minimum-cost flow with integer data,
 //! the cost is linear in t between integers, so two solutions give any idleness exactly.
 
@@ -19,7 +21,7 @@ use crate::Result;
 use crate::curvature::groups::{Group, Groups, Sink, View};
 use crate::curvature::hubs::Hubs;
 use crate::curvature::reach::{BLOCK, EDGES_PER_FETCH, Reach};
-use crate::graph::{Csr, NONE};
+use crate::graph::{Csr, NONE, peel};
 use crate::progress::Tracker;
 use crate::transport::hops::{BitFlow, Capacity, width};
 
@@ -30,7 +32,9 @@ pub(super) fn curvatures(
     tracker: &Tracker<'_>,
 ) -> Result<Vec<f64>> {
     let (hubs, level) = (Hubs::new(csr), Level::new());
+    let hangs = if csr.is_directed() { Vec::new() } else { peel(csr, drop) };
     let new_kernel = || Kernel {
+        hangs: &hangs,
         idleness,
         directed: csr.is_directed(),
         reach: Reach::new(csr.node_count(), &hubs),
@@ -79,6 +83,8 @@ struct Sender {
 struct Kernel<'a> {
     idleness: Idleness,
     directed: bool,
+    /// By node, whether it is in a tree that hangs from the graph. Empty if directed.
+    hangs: &'a [bool],
     reach: Reach<'a>,
     flow: BitFlow,
     words: usize,
@@ -104,7 +110,7 @@ impl Kernel<'_> {
             self.open.resize(words, 0);
             self.uncovered.resize(words, 0);
         }
-        let needs_rows = others.iter().any(|&y| !self.is_leaf(view, y));
+        let needs_rows = others.iter().any(|&y| !self.is_bridge([y, owner]));
         if needs_rows {
             self.reach.start::<W>(group, words);
         }
@@ -136,8 +142,8 @@ impl Kernel<'_> {
     }
 
     #[inline(always)]
-    fn is_leaf(&self, view: View<'_>, y: u32) -> bool {
-        !self.directed && view.behind.degree(y) == 1
+    fn is_bridge(&self, [y, x]: [u32; 2]) -> bool {
+        !self.directed && (self.hangs[y as usize] || self.hangs[x as usize])
     }
 
     /// The masses, with the idle amount rounded down; the fraction of a unit that this dropped;
@@ -182,8 +188,12 @@ impl Kernel<'_> {
         masses: Masses,
     ) -> Result<u64> {
         let Masses { behind, ahead, at_y, at_x, total } = masses;
-        // A leaf's column is never looked at, and may not be numbered.
-        let y_column = if self.is_leaf(view, y) { Some(0) } else { self.reach.column(y) };
+        if self.is_bridge([y, x]) {
+            // As on a tree, each edge carries the difference between the masses on one side of it.
+            let (into_y, out_of_x) = (total - at_y - behind, total - at_x - ahead);
+            return Ok(into_y + out_of_x + (total - behind).abs_diff(ahead));
+        }
+        let y_column = self.reach.column(y);
         let (wanted_at_y, held_at_x) = if y_column.is_some() { (ahead, behind) } else { (0, 0) };
         let capacity = Capacity { first: at_x.saturating_sub(held_at_x), others: ahead };
         let outright = held_at_x.saturating_sub(at_x) + wanted_at_y.saturating_sub(at_y);
