@@ -2,6 +2,7 @@
 
 mod live;
 mod one;
+mod triangles;
 mod two;
 
 use super::Pruning;

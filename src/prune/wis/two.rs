@@ -2,27 +2,36 @@
 //! edge's key holds only the few scores that its removal changes.
 //!
 //! Scores only fall, and that only worsens a key, so keys are refreshed lazily, at the top of the
-//! queue. The exception, an edge that loses a triangle, is keyed afresh at once. Edges are grouped
-//! under their highest-scoring node, whose part of the key is left out within the group: otherwise
-//! each edge taken from a hub would make all its others stale.
+//! queue. Edges are grouped under their highest-scoring node, whose part of the key is left out
+//! within the group: otherwise each edge taken from a hub would make all its others stale.
+//!
+//! A key starts with the lowest new score, which three nodes bound. So an edge *sleeps*, with no
+//! key, until that bound is among the best. It sleeps again if the bound falls, or if it loses a
+//! triangle, which can improve its key.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::LiveGraph;
+use super::triangles::{Fall, Triangles};
 use crate::{Progress, Result};
 
 /// Changes in how many nodes have each score, from the lowest score. Larger keys are better.
 type Key = Rc<[[i64; 2]]>;
-/// A node, and how far its score falls.
-type Anchor = (u32, i64);
+/// What a group's edges share.
+type Anchor = Fall;
 
 /// A key's entry for a net gain of nodes at one score. Gains are bad, the more so the lower they
 /// come; losses are good likewise; and the closing `[0, 0]` lies between.
 fn entry(score: i64, gain: i64) -> [i64; 2] {
     [gain.signum() * (score - i64::MAX), -gain]
+}
+
+/// The lowest new score of a whole key.
+fn lowest(key: &Key) -> i64 {
+    key[0][0] + i64::MAX
 }
 
 /// Sums `(score, gain)` pairs into a key.
@@ -42,94 +51,108 @@ struct Group {
 }
 
 pub(super) struct Remover<'a> {
-    graph: LiveGraph<'a>,
-    edge_between: HashMap<[u32; 2], u32>,
-    triangles: Vec<i64>,
+    graph: Triangles<'a>,
     groups: HashMap<Anchor, Group>,
     queue: BTreeSet<(Key, u32, Anchor)>,
     filed: Vec<Option<(Anchor, Key)>>,
-    /// For the edge last looked at: each common neighbour, with its edges to the two ends.
-    common: Vec<(u32, [u32; 2])>,
+    /// By edge, its ceiling when it was last filed or put to sleep.
+    ceilings: Vec<i64>,
+    /// An entry counts only while it holds its edge's ceiling.
+    sleepers: BinaryHeap<(i64, u32)>,
     changes: Vec<(i64, i64)>,
 }
 
 impl<'a> Remover<'a> {
     pub(super) fn new(graph: LiveGraph<'a>, progress: &Progress) -> Result<Self> {
-        let csr = graph.csr;
-        let mut remover = Self {
+        let edges = graph.csr.edge_count();
+        let graph = Triangles::new(graph, progress)?;
+        let ceilings: Vec<i64> = (0..edges as u32).map(|edge| graph.ceiling(edge)).collect();
+        Ok(Self {
             graph,
-            edge_between: csr.ends.iter().map(|&ends| csr.canonical(ends)).zip(0..).collect(),
-            triangles: vec![0; csr.node_count()],
             groups: HashMap::default(),
             queue: BTreeSet::new(),
-            filed: vec![None; csr.edge_count()],
-            common: Vec::new(),
+            filed: vec![None; edges],
+            sleepers: ceilings.iter().copied().zip(0..).collect(),
+            ceilings,
             changes: Vec::new(),
-        };
-        progress.for_each("counting triangles", csr.edge_count(), |edge| {
-            remover.find_common(edge as u32);
-            remover.common.iter().for_each(|&(node, _)| remover.triangles[node as usize] += 1);
-        })?;
-        progress.for_each("ranking edges", csr.edge_count(), |edge| remover.file(edge as u32))?;
-        Ok(remover)
+        })
     }
 
     pub(super) fn remove_next(&mut self) -> Option<u32> {
         loop {
+            while self.has_sleeper_from(self.queue.last().map_or(0, |(key, ..)| lowest(key))) {
+                self.rouse();
+            }
             let (bound, bound_edge, anchor) = self.queue.pop_last()?;
             self.groups.get_mut(&anchor)?.bound = None;
             let Some((key, edge)) = self.best_member(anchor) else { continue };
-            let is_best = (&key, edge) == (&bound, bound_edge)
+            let leads = (&key, edge) == (&bound, bound_edge)
                 || self
                     .queue
                     .last()
                     .is_none_or(|(next, next_edge, _)| (&key, edge) > (next, *next_edge));
+            let is_best = leads && !self.has_sleeper_from(lowest(&key));
             // Even if the edge goes, its key bounds the rest of the group.
             self.raise_bound(anchor, key, edge);
             if is_best {
-                self.remove(edge);
+                self.put(edge, None);
+                self.ceilings[edge as usize] = i64::MIN;
+                self.graph.remove(edge).into_iter().for_each(|side| self.sleep(side));
                 return Some(edge);
             }
         }
     }
 
-    fn score(&self, node: u32) -> i64 {
-        1 + 3 * i64::from(self.graph.degree(node)) + 2 * self.triangles[node as usize]
+    fn has_sleeper_from(&self, score: i64) -> bool {
+        self.sleepers.peek().is_some_and(|&(ceiling, _)| ceiling >= score)
     }
 
-    fn find_common(&mut self, edge: u32) {
-        let mut ends = self.graph.csr.ends[edge as usize];
-        ends.sort_by_key(|&end| self.graph.degree(end));
-        self.graph.tidy(ends[0]);
-        self.common.clear();
-        for &(node, first) in self.graph.arcs(ends[0]) {
-            if let Some(&second) = self.edge_between.get(&self.graph.csr.canonical([node, ends[1]]))
-            {
-                self.common.push((node, [first, second]));
-            }
+    /// Files the first sleeper, unless its ceiling has fallen.
+    fn rouse(&mut self) {
+        let Some((ceiling, edge)) = self.sleepers.pop() else { return };
+        if ceiling != self.ceilings[edge as usize] || self.filed[edge as usize].is_some() {
+            return;
+        }
+        if self.look_unless_fallen(edge) {
+            self.file(edge);
+        } else {
+            self.enlist(edge);
         }
     }
 
-    /// The nodes whose scores fall with the edge last looked at.
-    fn falls(&self, edge: u32) -> impl Iterator<Item = Anchor> {
-        let at_ends =
-            self.graph.csr.ends[edge as usize].map(|end| (end, 3 + 2 * self.common.len() as i64));
-        at_ends.into_iter().chain(self.common.iter().map(|&(node, _)| (node, 2)))
+    /// Whether an edge's ceiling stands. If so, it is the edge last looked at.
+    fn look_unless_fallen(&mut self, edge: u32) -> bool {
+        let stands = |graph: &Triangles<'_>| graph.ceiling(edge) == self.ceilings[edge as usize];
+        stands(&self.graph) && {
+            self.graph.look_at(edge);
+            stands(&self.graph)
+        }
     }
 
-    fn change(&self, (node, fall): Anchor) -> [(i64, i64); 2] {
-        let score = self.score(node);
-        // Only an isolated node would come down to 1.
-        [(score, -1), (if score - fall > 1 { score - fall } else { 0 }, 1)]
+    fn sleep(&mut self, edge: u32) {
+        let was_filed = self.filed[edge as usize].is_some();
+        self.put(edge, None);
+        if was_filed || self.graph.ceiling(edge) > self.ceilings[edge as usize] {
+            self.enlist(edge);
+        }
+    }
+
+    fn enlist(&mut self, edge: u32) {
+        self.ceilings[edge as usize] = self.graph.ceiling(edge);
+        self.sleepers.push((self.ceilings[edge as usize], edge));
+    }
+
+    fn change(&self, fall: Fall) -> [(i64, i64); 2] {
+        [(self.graph.score(fall.0), -1), (self.graph.score_after(fall), 1)]
     }
 
     /// The key of the edge last looked at without the anchor's part. Its changes stay in `changes`.
     fn partial_key(&mut self, edge: u32, anchor: Anchor) -> Key {
         let mut changes = std::mem::take(&mut self.changes);
         changes.clear();
-        changes.extend(
-            self.falls(edge).filter(|&fall| fall != anchor).flat_map(|fall| self.change(fall)),
-        );
+        for fall in self.graph.falls(edge).filter(|&fall| fall != anchor) {
+            changes.extend(self.change(fall));
+        }
         let key = key_of(&mut changes);
         self.changes = changes;
         key
@@ -141,12 +164,10 @@ impl<'a> Remover<'a> {
         key_of(&mut self.changes)
     }
 
+    /// Files the edge last looked at.
     fn file(&mut self, edge: u32) {
-        self.find_common(edge);
-        let Some(anchor) = self.falls(edge).max_by_key(|&(node, _)| (self.score(node), node))
-        else {
-            return;
-        };
+        let highest = self.graph.falls(edge).max_by_key(|&(node, _)| (self.graph.score(node), node));
+        let Some(anchor) = highest else { return };
         let key = self.partial_key(edge, anchor);
         self.put(edge, Some((anchor, key)));
         let whole = self.whole_key(anchor);
@@ -178,7 +199,10 @@ impl<'a> Remover<'a> {
     /// A group's best edge and its whole key. An empty group is dropped.
     fn best_member(&mut self, anchor: Anchor) -> Option<(Key, u32)> {
         while let Some((filed, edge)) = self.groups[&anchor].members.last().cloned() {
-            self.find_common(edge);
+            if !self.look_unless_fallen(edge) {
+                self.sleep(edge);
+                continue;
+            }
             let key = self.partial_key(edge, anchor);
             if key == filed {
                 return Some((self.whole_key(anchor), edge));
@@ -187,16 +211,5 @@ impl<'a> Remover<'a> {
         }
         self.groups.remove(&anchor);
         None
-    }
-
-    /// Removes the edge last looked at.
-    fn remove(&mut self, edge: u32) {
-        let (ends, common) = (self.graph.csr.ends[edge as usize], std::mem::take(&mut self.common));
-        self.put(edge, None);
-        self.graph.remove(edge);
-        self.edge_between.remove(&self.graph.csr.canonical(ends));
-        ends.iter().for_each(|&end| self.triangles[end as usize] -= common.len() as i64);
-        common.iter().for_each(|&(node, _)| self.triangles[node as usize] -= 1);
-        common.into_iter().flat_map(|(_, sides)| sides).for_each(|side| self.file(side));
     }
 }
