@@ -98,7 +98,7 @@ impl<'a> Groups<'a> {
     }
 
     #[inline]
-    fn group(&self, key: u32) -> Group<'_> {
+    pub(super) fn group(&self, key: u32) -> Group<'_> {
         let (view, owner) = match key.checked_sub(self.csr.node_count() as u32) {
             None => (View::of(self.csr), key),
             Some(owner) => (View::of(self.csr).reversed(), owner),
@@ -106,11 +106,11 @@ impl<'a> Groups<'a> {
         Group { view, owner, others: self.owned.neighbours(key), places: self.owned.edges(key) }
     }
 
-    /// The groups that have edges, those of the unreversed view first.
-    pub(super) fn iter(&self) -> impl Iterator<Item = Group<'_>> {
+    /// The groups that have edges, with their keys, those of the unreversed view first.
+    pub(super) fn keyed(&self) -> impl Iterator<Item = (u32, Group<'_>)> {
         (0..self.owned.node_count() as u32)
             .filter(|&key| self.owned.degree(key) > 0)
-            .map(|key| self.group(key))
+            .map(|key| (key, self.group(key)))
     }
 
     /// A rough count of steps.

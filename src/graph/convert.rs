@@ -44,6 +44,12 @@ pub trait Petgraph: sealed::Sealed + Sized {
     fn outline(&self) -> Result<Outline<Self::Node, Self::Edge>>;
     #[doc(hidden)]
     fn edge_refs(&self) -> impl Iterator<Item = Self::EdgeRef<'_>>;
+    #[doc(hidden)]
+    fn directed(&self) -> bool;
+    #[doc(hidden)]
+    fn node_list(&self) -> impl Iterator<Item = Self::Node>;
+    #[doc(hidden)]
+    fn edge_list(&self) -> impl Iterator<Item = (Self::Edge, [Self::Node; 2])>;
 }
 
 /// A [`Petgraph`] whose payloads can be cloned into a pruned copy.
@@ -152,6 +158,27 @@ fn keep_marked<I, T: Clone>(marks: &[bool]) -> impl FnMut(I, &T) -> Option<T> {
     move |_, payload| (marks.next() == Some(&true)).then(|| payload.clone())
 }
 
+/// The methods that every kind of graph gets from the visitor traits.
+macro_rules! visiting {
+    () => {
+        fn edge_refs(&self) -> impl Iterator<Item = Self::EdgeRef<'_>> {
+            self.edge_references()
+        }
+
+        fn directed(&self) -> bool {
+            Ty::is_directed()
+        }
+
+        fn node_list(&self) -> impl Iterator<Item = Self::Node> {
+            self.node_identifiers()
+        }
+
+        fn edge_list(&self) -> impl Iterator<Item = (Self::Edge, [Self::Node; 2])> {
+            self.edge_references().map(|edge| (edge.id(), [edge.source(), edge.target()]))
+        }
+    };
+}
+
 macro_rules! indexed_graph {
     ($module:ident :: $graph:ident) => {
         impl<N, E, Ty, Ix> sealed::Sealed for $graph<N, E, Ty, Ix> {}
@@ -169,9 +196,7 @@ macro_rules! indexed_graph {
                 outline(self, Ty::is_directed(), self.edge_count(), index_schemes())
             }
 
-            fn edge_refs(&self) -> impl Iterator<Item = Self::EdgeRef<'_>> {
-                self.edge_references()
-            }
+            visiting!();
         }
 
         impl<N: Clone, E: Clone, Ty: EdgeType, Ix: IndexType> Subgraph for $graph<N, E, Ty, Ix> {
@@ -209,9 +234,7 @@ impl<N: NodeTrait + Id, E, Ty: EdgeType, S: BuildHasher> Petgraph for GraphMap<N
         outline(self, Ty::is_directed(), self.edge_count(), schemes)
     }
 
-    fn edge_refs(&self) -> impl Iterator<Item = Self::EdgeRef<'_>> {
-        self.all_edges()
-    }
+    visiting!();
 }
 
 impl<N, E, Ty, S> Subgraph for GraphMap<N, E, Ty, S>

@@ -206,17 +206,22 @@ impl<N: Id, E: Id> Network<N, E> {
     }
 
     /// How a graph differs from the one that this network was made from, if it does.
-    pub(crate) fn difference(&self, other: &Outline<N, E>) -> Option<&'static str> {
-        let csr = self.csr();
-        let same_ends =
-            |(place, &ends)| csr.canonical(csr.at(self.slot(place)).0) == csr.canonical(ends);
-        if other.list.directed != self.is_directed() {
+    pub(crate) fn difference(
+        &self,
+        graph: &impl Petgraph<Node = N, Edge = E>,
+    ) -> Option<&'static str> {
+        let (nodes, mut edges) = (self.node_ids(), graph.edge_list());
+        let is_next = |(own_id, slot)| {
+            let [a, b] = self.csr().at(slot).0.map(|end| nodes[end as usize]);
+            edges.next().is_some_and(|(id, ends)| {
+                id == own_id && (ends == [a, b] || !self.is_directed() && ends == [b, a])
+            })
+        };
+        if graph.directed() != self.is_directed() {
             Some("direction")
-        } else if other.nodes.ids != self.node_ids() {
+        } else if !graph.node_list().eq(nodes.iter().copied()) {
             Some("nodes")
-        } else if other.edges.ids != self.edge_ids()
-            || !other.list.ends.iter().enumerate().all(same_ends)
-        {
+        } else if !self.slots().all(is_next) || edges.next().is_some() {
             Some("edges")
         } else {
             None

@@ -1,23 +1,59 @@
 //! Nodes' names and their indices.
 
+use std::fmt::{Display, Write};
+use std::ops::Index;
+
 use foldhash::HashMap;
+use smol_str::SmolStr;
 
 use crate::graph::NONE;
 
 /// A table of this many numbers stays in the cache by itself.
 const CACHED_NUMBERS: usize = 1 << 18;
 
+/// Texts side by side, with no allocation for each.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Texts {
+    all: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    #[inline]
+    pub(super) fn push(&mut self, text: &str) {
+        self.all.push_str(text);
+        self.ends.push(self.all.len());
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|index| &self[index])
+    }
+}
+
+impl Index<usize> for Texts {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, index: usize) -> &str {
+        &self.all[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..self.ends[index]]
+    }
+}
+
 /// Names in order of first appearance.
 ///
 /// Most large files name nodes by small numbers, which index a table and need no hashing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
-    text: String,
-    ends: Vec<usize>,
+    pub(super) texts: Texts,
     /// Numbers below this go in `by_number`.
     number_bound: usize,
     by_number: Vec<u32>,
-    by_text: HashMap<Box<str>, u32>,
+    /// Short names lie in the table itself.
+    by_text: HashMap<SmolStr, u32>,
 }
 
 impl Names {
@@ -28,13 +64,23 @@ impl Names {
 
     /// The names 1 to `count`.
     pub(super) fn numbered(count: usize) -> Self {
-        let mut names = Self::new(2 * count);
-        (1..=count).for_each(|number| _ = names.index(&number.to_string()));
-        names
+        Self::listed(1..count + 1).unwrap_or_default()
+    }
+
+    /// These names in order, or the first that is empty or comes again.
+    pub(super) fn listed(all: impl ExactSizeIterator<Item: Display>) -> Result<Self, String> {
+        let (mut names, mut text) = (Self::new(4 * all.len()), String::new());
+        for (place, name) in (0..).zip(all) {
+            text.clear();
+            if write!(text, "{name}").is_err() || text.is_empty() || names.index(&text) != place {
+                return Err(text);
+            }
+        }
+        Ok(names)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &str> {
-        (0..self.len()).filter_map(|index| self.get(index))
+        self.texts.iter()
     }
 
     /// A name's value, if it is a small number in its one plain spelling.
@@ -82,17 +128,15 @@ impl Names {
         } else {
             self.by_text.insert(name.into(), next);
         }
-        self.text.push_str(name);
-        self.ends.push(self.text.len());
+        self.texts.push(name);
         next
     }
 
     pub(super) fn len(&self) -> usize {
-        self.ends.len()
+        self.texts.len()
     }
 
     pub(super) fn get(&self, index: usize) -> Option<&str> {
-        let end = *self.ends.get(index)?;
-        Some(&self.text[index.checked_sub(1).map_or(0, |previous| self.ends[previous])..end])
+        (index < self.len()).then(|| &self.texts[index])
     }
 }

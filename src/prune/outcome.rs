@@ -196,6 +196,9 @@ impl<N: Id, E: Id> Pruning<N, E> {
     }
 
     fn kept_places(&self) -> Vec<bool> {
+        if self.kept_edges.len() == self.network.edge_ids().len() {
+            return self.kept_edges.clone();
+        }
         (0..self.network.edge_ids().len()).map(|place| self.keeps_place(place)).collect()
     }
 
@@ -218,18 +221,17 @@ impl<N: Id, E: Id> Pruning<N, E> {
     /// # Ok::<(), graph_ricci::Error>(())
     /// ```
     pub fn apply<G: Subgraph<Node = N, Edge = E>>(&self, graph: &G) -> Result<Pruned<G>> {
-        if let Some(what) = self.network.difference(&graph.outline()?) {
+        if let Some(what) = self.network.difference(graph) {
             let message =
                 format!("the pruning was made from another graph: this one differs in its {what}");
             return Err(Error::Mismatch(message));
         }
         let kept_edges = self.kept_places();
         let graph = graph.subgraph(&self.kept_nodes, &kept_edges);
-        let new = graph.outline()?;
         Ok(Pruned {
+            nodes: IdMap::new(self.kept_nodes.clone(), graph.node_list()),
+            edges: IdMap::new(kept_edges, graph.edge_list().map(|(id, _)| id)),
             graph,
-            nodes: IdMap::new(&self.kept_nodes, new.nodes.ids),
-            edges: IdMap::new(&kept_edges, new.edges.ids),
             source: self.network.clone(),
         })
     }
@@ -237,20 +239,25 @@ impl<N: Id, E: Id> Pruning<N, E> {
 
 /// The new id at each old place.
 #[derive(Clone, Debug)]
-struct IdMap<T>(Vec<Option<T>>);
+struct IdMap<T> {
+    kept: Vec<bool>,
+    new_ids: Vec<T>,
+    /// By old place, made at the first look-up.
+    new_places: OnceLock<Vec<u32>>,
+}
 
 impl<T: Copy> IdMap<T> {
-    fn new(kept: &[bool], new_ids: Vec<T>) -> Self {
-        Self(
-            kept.iter()
-                .zip(ranks(kept))
-                .map(|(kept, rank)| kept.then(|| new_ids[rank as usize]))
-                .collect(),
-        )
+    fn new(kept: Vec<bool>, new_ids: impl Iterator<Item = T>) -> Self {
+        Self { kept, new_ids: new_ids.collect(), new_places: OnceLock::new() }
+    }
+
+    fn get(&self, place: usize) -> Option<T> {
+        let new_places = self.new_places.get_or_init(|| ranks(&self.kept));
+        self.kept[place].then(|| self.new_ids[new_places[place] as usize])
     }
 
     fn pairs(&self, old_ids: &[T]) -> impl Iterator<Item = (T, T)> {
-        old_ids.iter().zip(&self.0).filter_map(|(&old, &new)| Some((old, new?)))
+        marked(old_ids, |place| self.kept[place]).zip(self.new_ids.iter().copied())
     }
 }
 
@@ -278,12 +285,12 @@ pub struct Pruned<G: Subgraph> {
 impl<G: Subgraph> Pruned<G> {
     /// The new id of an old node, if it was kept.
     pub fn node(&self, old: G::Node) -> Option<G::Node> {
-        self.nodes.0[self.source.node_table().place(old)?]
+        self.nodes.get(self.source.node_table().place(old)?)
     }
 
     /// The new id of an old edge, if it was kept.
     pub fn edge(&self, old: G::Edge) -> Option<G::Edge> {
-        self.edges.0[self.source.edge_table().place(old)?]
+        self.edges.get(self.source.edge_table().place(old)?)
     }
 
     /// `(old, new)` for each kept node, in order.

@@ -180,18 +180,13 @@ impl<'a> NullModel<'a> {
         self.resolution * (x[0] * y[1] + y[0] * x[1])
     }
 
-    /// `labels` must be below the number of nodes.
     pub(crate) fn modularity(&self, labels: &[u32]) -> f64 {
-        let inner = self
-            .csr
-            .ends
-            .iter()
-            .enumerate()
-            .filter(|(_, [u, v])| labels[*u as usize] == labels[*v as usize]);
-        let inside = inner
-            .map(|(edge, _)| self.strength(edge))
-            .chain(self.loops().map(|(_, strength)| strength));
-        let mut totals = vec![[0.0; 2]; labels.len()];
+        let inner = self.csr.ends.iter().enumerate().map(|(edge, &[u, v])| {
+            let is_inside = labels[u as usize] == labels[v as usize];
+            std::hint::select_unpredictable(is_inside, self.strength(edge), 0.0)
+        });
+        let inside = inner.chain(self.loops().map(|(_, strength)| strength));
+        let mut totals = vec![[0.0; 2]; labels.iter().max().map_or(0, |&last| last as usize + 1)];
         for (&label, share) in labels.iter().zip(&self.shares) {
             (0..2).for_each(|side| totals[label as usize][side] += share[side]);
         }

@@ -6,7 +6,7 @@ use crate::curvature::{Idleness, Ollivier, forman};
 use crate::error::check_share;
 use crate::graph::{First, Ranking, Ties, share_of};
 use crate::prune::{Found, Search};
-use crate::{EdgeScores, Error, Petgraph, Result};
+use crate::{EdgeScores, Error, Result};
 
 /// What a stage's arcs are scored by. The measures are the directed ones, on the DAG with its terminals.
 ///
@@ -90,7 +90,7 @@ impl Stage {
 
     fn rank(&self, scores: &EdgeScores) -> Result<Ranking> {
         let network = scores.network();
-        if let Some(what) = network.difference(&self.dag().outline()?) {
+        if let Some(what) = network.difference(&self.dag()) {
             return Err(Error::Mismatch(format!(
                 "the scores are not of this stage's DAG, which differs in its {what}"
             )));

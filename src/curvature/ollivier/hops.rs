@@ -17,6 +17,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Idleness;
+use super::bridges::is_bridge;
 use crate::Result;
 use crate::curvature::groups::{Group, Groups, Sink, View};
 use crate::curvature::hubs::Hubs;
@@ -142,8 +143,8 @@ impl Kernel<'_> {
     }
 
     #[inline(always)]
-    fn is_bridge(&self, [y, x]: [u32; 2]) -> bool {
-        !self.directed && (self.hangs[y as usize] || self.hangs[x as usize])
+    fn is_bridge(&self, ends: [u32; 2]) -> bool {
+        !self.directed && is_bridge(self.hangs, ends)
     }
 
     /// The masses, with the idle amount rounded down; the fraction of a unit that this dropped;

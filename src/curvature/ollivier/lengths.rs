@@ -4,12 +4,13 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Ollivier;
+use super::bridges::{Bridges, is_bridge};
 use super::metric::Metric;
 use super::wave::{Job, Wave};
 use crate::Result;
 use crate::curvature::groups::{Group, Groups};
 use crate::error::check_limit;
-use crate::graph::{Adjacency, Csr, Dijkstra, LANES, Sides, cluster_nodes};
+use crate::graph::{Adjacency, Csr, LANES, Sides, cluster_nodes, peel};
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
 use crate::transport::{Solver, Workspace};
@@ -32,6 +33,8 @@ pub(in crate::curvature) struct Transporter<'a> {
     options: &'a Ollivier,
     edges: &'a [u32],
     groups: Groups<'a>,
+    /// By node, whether it is in a hanging tree.
+    hangs: Vec<bool>,
     /// Close nodes together.
     order: Vec<u32>,
     /// Each edge's last optimal basis; empty if there are no warm starts.
@@ -59,7 +62,13 @@ impl<'a> Transporter<'a> {
             csr.is_directed().then(|| Adjacency::symmetric(csr.node_count(), &csr.ends));
         let (order, _) =
             cluster_nodes(undirected.as_ref().unwrap_or(&csr.outgoing), LANES, Sides::Mixed);
-        Self { csr, options, edges, groups: Groups::new(csr, edges), order, bases: Vec::new() }
+        // The linear program takes no shortcut.
+        let hangs = match options.solver {
+            Solver::LinearProgram => vec![false; csr.node_count()],
+            _ => peel(csr, drop),
+        };
+        let groups = Groups::new(csr, edges);
+        Self { csr, options, edges, groups, hangs, order, bases: Vec::new() }
     }
 
     /// Makes each run start from the last one's plans, if they fit in memory.
@@ -79,9 +88,15 @@ impl<'a> Transporter<'a> {
         edge_lengths: &[f64],
         tracker: &Tracker<'_>,
     ) -> Result<[Vec<f64>; 2]> {
-        for group in self.groups.iter() {
-            let rows = group.others.iter().map(|&y| group.view.behind.degree(y)).max().unwrap_or(0);
-            check_table(rows, group.view.ahead.degree(group.owner))?;
+        let (mut with_bridges, mut with_others) = (Vec::new(), Vec::new());
+        for (key, Group { view, owner, others, .. }) in self.groups.keyed() {
+            let is_bridge = |&y: &u32| is_bridge(&self.hangs, [y, owner]);
+            with_bridges.extend(others.iter().any(is_bridge).then_some(key));
+            let rows = others.iter().filter(|y| !is_bridge(y)).map(|&y| view.behind.degree(y));
+            if let Some(rows) = rows.max() {
+                check_table(rows, view.ahead.degree(owner))?;
+                with_others.push(key);
+            }
         }
         let metric = Metric::new(self.csr, edge_lengths, &self.options.spread)?;
         let count = self.edges.len();
@@ -89,17 +104,10 @@ impl<'a> Transporter<'a> {
             curvatures: SharedValues::zeros(count),
             distances: SharedValues::zeros(count),
         };
-        let with_leaves: Vec<Group<'_>> = self
-            .groups
-            .iter()
-            .filter(|group| group.others.iter().any(|&y| self.is_leaf(*group, y)))
-            .collect();
-        let new_search = || Dijkstra::new(self.csr.node_count());
-        run_tasks(with_leaves.len(), 1000 * with_leaves.len(), new_search, |search, task| {
-            tracker.advance(self.score_leaves(with_leaves[task], &metric, search, &results))
-        })?;
+        let length = |place: u32| edge_lengths[self.edges[place as usize] as usize];
+        self.score_bridges(&with_bridges, &metric, length, &results, tracker)?;
 
-        let mut groups = self.groups.iter().peekable();
+        let mut groups = with_others.into_iter().map(|key| self.groups.group(key)).peekable();
         while let Some(first) = groups.peek() {
             let mut wave = Wave::new(first.view);
             while let Some(group) = groups.next_if(|group| group.view.sides == wave.view.sides) {
@@ -107,8 +115,7 @@ impl<'a> Transporter<'a> {
                     .others
                     .iter()
                     .zip(group.places)
-                    .filter(|&(&y, _)| !self.is_leaf(group, y));
-                let length = |place: u32| edge_lengths[self.edges[place as usize] as usize];
+                    .filter(|&(&y, _)| !is_bridge(&self.hangs, [y, group.owner]));
                 let mut edges = edges.map(|(&y, &place)| (y, place, length(place))).peekable();
                 while edges.peek().is_some() {
                     wave.add(group.owner, &mut edges, &metric);
@@ -122,43 +129,33 @@ impl<'a> Transporter<'a> {
         Ok([results.curvatures.into_vec(), results.distances.into_vec()])
     }
 
-    /// Whether `y`, with an arc to `owner`, has no other neighbour. The linear program takes no shortcut.
-    fn is_leaf(&self, Group { view, owner, .. }: Group<'_>, y: u32) -> bool {
-        self.options.solver != Solver::LinearProgram
-            && view.ahead.degree(y) == 1
-            && view.behind.neighbours(y).iter().all(|&node| node == owner)
-    }
-
-    /// All that leaves or enters a leaf passes the owner, so these edges need no transport problem,
-    /// and a star takes linear time. Returns their number.
-    fn score_leaves(
+    /// Scores the bridges of the groups with these keys.
+    fn score_bridges(
         &self,
-        group @ Group { view, owner, others, places }: Group<'_>,
+        keys: &[u32],
         metric: &Metric,
-        search: &mut Dijkstra,
+        length: impl Fn(u32) -> f64 + Sync,
         results: &Results,
-    ) -> usize {
-        let neighbours = view.ahead.neighbours(owner);
-        let distances =
-            search.run_to(view.ahead, &metric.lengths[view.sides[0]], owner, neighbours);
-        let masses =
-            || neighbours.iter().copied().zip(metric.masses(self.options, view, owner).skip(1));
-        let spreading: f64 = masses().map(|(node, mass)| mass * distances[node as usize]).sum();
-        let wanted: foldhash::HashMap<u32, f64> =
-            masses().filter(|&(node, _)| self.is_leaf(group, node)).collect();
-        let leaves = others.iter().zip(places).filter(|&(&y, _)| self.is_leaf(group, y));
-        let idleness = self.options.idleness;
-        leaves.clone().for_each(|(&y, &place)| {
-            let (distance, kept) =
-                (metric.lengths_ahead(view, y)[0], idleness.kept(view.behind.degree(y)));
-            // What the leaf both holds and is owed stays, and need not come from the owner.
-            let (stays, back) =
-                wanted.get(&y).map_or((0.0, 0.0), |mass| (mass.min(kept), distances[y as usize]));
-            let moved = (spreading - stays * back) / distance + (kept - stays);
-            results.curvatures.set(place, idleness.factor() * (1.0 - moved));
-            results.distances.set(place, distance);
-        });
-        leaves.count()
+        tracker: &Tracker<'_>,
+    ) -> Result<()> {
+        let (per_task, mut work) = ((keys.len() / 64).clamp(1, 256), 0);
+        for &key in keys {
+            // An owner outside the trees needs a search.
+            work += if self.hangs[self.groups.group(key).owner as usize] { 10 } else { 1000 };
+        }
+        let new_state = || Bridges::new(self.options, metric, &self.hangs);
+        run_tasks(keys.len().div_ceil(per_task), work, new_state, |bridges, task| {
+            let mut done = 0;
+            for &key in &keys[chunk(task, per_task, keys.len())] {
+                bridges.score(self.groups.group(key), &length, |place, curvature| {
+                    results.curvatures.set(place, curvature);
+                    results.distances.set(place, length(place));
+                    done += 1;
+                });
+            }
+            tracker.advance(done)
+        })
+        .map(drop)
     }
 
     /// Scores a wave's edges, and empties it.

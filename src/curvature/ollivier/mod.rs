@@ -2,6 +2,7 @@
 //! one node's edges together: by bitset flows over hop distances (`hops`), or by a transport solver
 //! over any lengths (`lengths`).
 
+mod bridges;
 mod explain;
 mod hops;
 mod lengths;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::ops::Index;
 
+use crate::io::names::Texts;
 use crate::prune::Role;
 
 /// One attribute's values, by simple edge or by node.
@@ -13,6 +13,8 @@ pub(super) enum Values<'a> {
     Counts(Vec<usize>),
     Roles(Vec<Role>),
     Texts(Vec<Option<Cow<'a, str>>>),
+    /// One word of ours for all, which needs no escaping.
+    Word(&'static str),
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ pub(super) enum Value<'a> {
     Count(usize),
     Role(Role),
     Text(&'a str),
+    Word(&'static str),
 }
 
 impl<'a> Value<'a> {
@@ -37,6 +40,7 @@ impl<'a> Value<'a> {
             Self::Number(x) => write!(out, "{x}"),
             Self::Count(count) => write!(out, "{count}"),
             Self::Role(role) => write!(out, "{role}"),
+            Self::Word(word) => out.write_all(word.as_bytes()),
             Self::Text(text) => out.write_all(escape(text)?.as_bytes()),
         }
     }
@@ -55,38 +59,22 @@ impl Column<'_> {
             Values::Numbers(values) => values.get(index).copied().flatten().map(Value::Number),
             Values::Counts(values) => values.get(index).copied().map(Value::Count),
             Values::Roles(values) => values.get(index).copied().map(Value::Role),
+            Values::Word(word) => Some(Value::Word(word)),
             Values::Texts(values) => values.get(index)?.as_deref().map(Value::Text),
         }
     }
 }
 
-/// Names, each escaped once and all side by side, since every edge writes two.
-pub(super) struct Texts {
-    all: String,
-    starts: Vec<usize>,
-}
-
-impl Texts {
-    pub(super) fn new<'a>(
-        texts: &'a [Cow<'_, str>],
-        escape: impl Fn(&'a str) -> io::Result<Cow<'a, str>>,
-    ) -> io::Result<Self> {
-        let (mut all, mut starts) = (String::new(), vec![0]);
-        for text in texts {
-            all.push_str(&escape(text)?);
-            starts.push(all.len());
-        }
-        Ok(Self { all, starts })
+/// Each name is escaped once, since every edge writes two.
+pub(super) fn escape_all<'a>(
+    names: &'a Texts,
+    escape: impl Fn(&'a str) -> io::Result<Cow<'a, str>>,
+) -> io::Result<Texts> {
+    let mut escaped = Texts::default();
+    for name in names.iter() {
+        escaped.push(&escape(name)?);
     }
-}
-
-impl Index<usize> for Texts {
-    type Output = str;
-
-    #[inline]
-    fn index(&self, index: usize) -> &str {
-        &self.all[self.starts[index]..self.starts[index + 1]]
-    }
+    Ok(escaped)
 }
 
 /// Writes pieces of text with no formatting.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Export;
-use super::column::{Column, Texts, Value, Values};
+use super::column::{Column, escape_all, Value, Values};
 use crate::Id;
 use crate::io::formula::{escape_formula, unescape_formula};
 use crate::io::table::Original;
@@ -67,23 +67,18 @@ pub(super) fn edges<N: Id, E: Id>(
         return original_rows(export, original, out);
     }
     let given = export.given_columns();
-    let direction = export.states_direction.then(|| direction_column(export));
+    let direction = export.states_direction.then(direction_column);
     let columns: Vec<_> = given.iter().chain(&export.edge_columns).chain(&direction).collect();
     row(out, ["source", "target"], &columns, None)?;
-    let names = Texts::new(&export.names, |name| Ok(csv_field(name)))?;
+    let names = escape_all(&export.names, |name| Ok(csv_field(name)))?;
     export
         .edges()
         .try_for_each(|([u, v], index)| row(out, [&names[u], &names[v]], &columns, Some(index)))
 }
 
 /// The column by which Gephi, and our reader, know a directed table.
-fn direction_column<N: Id, E: Id>(export: &Export<'_, N, E>) -> Column<'static> {
-    Column {
-        name: "type".into(),
-        values: Values::Texts(
-            export.network.csr().slots().map(|_| Some("Directed".into())).collect(),
-        ),
-    }
+fn direction_column() -> Column<'static> {
+    Column { name: "type".into(), values: Values::Word("Directed") }
 }
 
 /// The original table's rows for the kept edges. A column that is added again replaces the old one.
@@ -97,7 +92,7 @@ fn original_rows<N: Id, E: Id>(
         .filter(|&column| original.ends.contains(&column) || !is_new(&original.header[column]))
         .collect();
     let has_type = original.header.iter().any(|name| name.eq_ignore_ascii_case("type"));
-    let direction = (export.states_direction && !has_type).then(|| direction_column(export));
+    let direction = (export.states_direction && !has_type).then(direction_column);
     let columns: Vec<_> = export.edge_columns.iter().chain(&direction).collect();
     row(out, kept.iter().map(|&column| csv_field(&original.header[column])), &columns, None)?;
     for (slot, fields) in original.rows().filter(|&(slot, _)| export.writes(slot)) {

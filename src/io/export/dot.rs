@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Export;
-use super::column::{Column, Texts, put};
+use super::column::{Column, escape_all, put};
 use crate::Id;
 
 /// Text for quotes. Graphviz shows a doubled backslash as one, and a single one could end the string.
@@ -36,7 +36,7 @@ pub(super) fn write<N: Id, E: Id>(
 ) -> io::Result<()> {
     let (keyword, link) =
         if export.network.is_directed() { ("digraph", "\" -> \"") } else { ("graph", "\" -- \"") };
-    let (names, given) = (Texts::new(&export.names, escaped)?, export.given_columns());
+    let (names, given) = (escape_all(&export.names, escaped)?, export.given_columns());
     writeln!(out, "{keyword} {{")?;
     for node in export.nodes() {
         put(out, ["  \"", &names[node], "\""])?;

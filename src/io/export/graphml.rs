@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Export;
-use super::column::{Column, Texts, Values, put};
+use super::column::{Column, escape_all, Values, put};
 use crate::Id;
 
 /// Text for an attribute or an element. Line ends and tabs become references, or a parser would
@@ -30,7 +30,7 @@ fn declare(out: &mut impl Write, subject: &str, columns: &[&Column<'_>]) -> io::
         let kind = match column.values {
             Values::Numbers(_) => "double",
             Values::Counts(_) => "int",
-            Values::Roles(_) | Values::Texts(_) => "string",
+            Values::Roles(_) | Values::Texts(_) | Values::Word(_) => "string",
         };
         writeln!(
             out,
@@ -65,7 +65,7 @@ pub(super) fn write<N: Id, E: Id>(
     let given = export.given_columns();
     let (of_nodes, of_edges): (Vec<_>, Vec<_>) =
         (export.node_columns.iter().collect(), given.iter().chain(&export.edge_columns).collect());
-    let names = Texts::new(&export.names, escaped)?;
+    let names = escape_all(&export.names, escaped)?;
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
     declare(out, "node", &of_nodes)?;

@@ -14,6 +14,7 @@ pub use csv::csv_field;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use self::column::{Column, Values};
+use super::names::{Names, Texts};
 use super::table::Original;
 use super::{GraphFile, write_whole};
 use crate::graph::Slot;
@@ -86,7 +87,7 @@ impl Output {
 #[must_use]
 pub struct Export<'a, N = NodeIndex, E = EdgeIndex> {
     network: Network<N, E>,
-    names: Vec<Cow<'a, str>>,
+    names: Cow<'a, Texts>,
     /// The table that the graph was read from, if it has other columns to keep.
     original: Option<&'a Original>,
     weighted: bool,
@@ -105,7 +106,7 @@ impl GraphFile {
     pub fn export(&self) -> Export<'_> {
         Export {
             original: self.original.as_deref(),
-            ..Export::with_names(&self.network, self.names().map(Cow::from).collect())
+            ..Export::with_names(&self.network, Cow::Borrowed(&self.names.texts))
         }
     }
 }
@@ -126,23 +127,14 @@ impl<'a, N: Id, E: Id> Export<'a, N, E> {
         network: &Network<N, E>,
         mut name: impl FnMut(N) -> Name,
     ) -> Result<Self> {
-        let names: Vec<Cow<'_, str>> =
-            network.node_ids().iter().map(|&node| name(node).to_string().into()).collect();
-        let mut seen =
-            foldhash::HashSet::<&str>::with_capacity_and_hasher(names.len(), Default::default());
-        if let Some(name) =
-            names.iter().map(Cow::as_ref).find(|&name| name.is_empty() || !seen.insert(name))
-        {
-            return Err(Error::parameter(
-                "a node's name",
-                format!("{name:?}"),
-                "its own, and not empty",
-            ));
-        }
-        Ok(Self::with_names(network, names))
+        let names = Names::listed(network.node_ids().iter().map(|&node| name(node)));
+        let names = names.map_err(|name| {
+            Error::parameter("a node's name", format!("{name:?}"), "its own, and not empty")
+        })?;
+        Ok(Self::with_names(network, Cow::Owned(names.texts)))
     }
 
-    fn with_names(network: &Network<N, E>, names: Vec<Cow<'a, str>>) -> Self {
+    fn with_names(network: &Network<N, E>, names: Cow<'a, Texts>) -> Self {
         Self {
             network: network.clone(),
             names,

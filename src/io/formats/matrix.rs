@@ -6,7 +6,7 @@ use super::Format;
 use super::listing::Listing;
 use crate::io::formula::unescape_formula;
 use crate::io::source::{Source, excerpt};
-use crate::io::table::{Layout, Numbers, Row, Rows, is_number, names_both_ends, plain_name};
+use crate::io::table::{Numbers, Row, Rows, find_separator, is_number, names_both_ends, plain_name};
 use crate::io::{GraphFile, Reader};
 use crate::{Direction, Result};
 
@@ -24,6 +24,7 @@ impl<'a> Entries<'a> {
         Self { numbers: Numbers::new(source), entries: Vec::new() }
     }
 
+    #[inline]
     pub(super) fn add(&mut self, offset: usize, ends: [u32; 2], cell: Cow<'a, str>) -> Result<()> {
         let value =
             if matches!(&*cell, "" | "0") { 0.0 } else { self.numbers.read(offset, &cell)? };
@@ -79,8 +80,7 @@ struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     fn find(source: &'a Source, options: &Reader) -> Option<Self> {
-        let layout = Layout::find(&source.text, options);
-        let mut rest = Rows::new(&source.text, 0, layout.separator);
+        let mut rest = Rows::new(&source.text, 0, find_separator(&source.text, options));
         let widest =
             rest.clone().filter(|row| !row.comment).take(25).map(|row| row.fields.len()).max()?;
         let top = rest

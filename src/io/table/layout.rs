@@ -7,24 +7,34 @@ use crate::io::{Header, Reader, Separator};
 
 /// How many rows are looked at.
 const SAMPLE: usize = 200;
+/// In finding the separator, fewer rows do if they hold this many fields.
+const ENOUGH_FIELDS: usize = 1 << 12;
 /// The most rows of title and header.
 const MOST_HEADING_ROWS: usize = 20;
 
-pub(in crate::io) struct Layout<'a> {
-    pub(in crate::io) separator: Separator,
+pub(super) struct Layout<'a> {
+    pub(super) separator: Separator,
     /// Rows above the header, or above the edges if there is none.
     pub(super) title: Vec<Row<'a>>,
-    pub(in crate::io) header: Option<Row<'a>>,
+    pub(super) header: Option<Row<'a>>,
     /// Whether the header is certain, by its words or the caller's.
     pub(super) sure: bool,
     /// The first rows of edges.
-    pub(in crate::io) body: Vec<Row<'a>>,
+    pub(super) body: Vec<Row<'a>>,
     /// The usual number of fields in them.
     pub(super) width: usize,
 }
 
-fn sample(text: &str, separator: Separator) -> Vec<Row<'_>> {
-    Rows::new(text, 0, separator).filter(|row| !row.comment).take(SAMPLE).collect()
+fn sample(text: &str, separator: Separator, enough_fields: usize) -> Vec<Row<'_>> {
+    let (mut rows, mut fields) = (Vec::new(), 0);
+    for row in Rows::new(text, 0, separator).filter(|row| !row.comment).take(SAMPLE) {
+        fields += row.fields.len();
+        rows.push(row);
+        if fields >= enough_fields && rows.len() >= 2 * MOST_HEADING_ROWS {
+            break;
+        }
+    }
+    rows
 }
 
 /// The rows that are surely past any title.
@@ -43,10 +53,13 @@ fn usual_width(rows: &[Row<'_>]) -> usize {
     runs.rev().map(|run| run[0].fields.len()).max_by_key(count).unwrap_or(0)
 }
 
-fn find_separator(text: &str) -> Separator {
-    let spaced = sample(text, Separator::Space);
-    let (end, spaced) =
-        (spaced.get(SAMPLE - 1).map_or(text.len(), |row| row.start), later(&spaced));
+pub(in crate::io) fn find_separator(text: &str, options: &Reader) -> Separator {
+    if let Some(given) = options.separator {
+        return given;
+    }
+    let spaced = sample(text, Separator::Space, ENOUGH_FIELDS);
+    let next = spaced.last().and_then(|row| Rows::new(text, row.start, Separator::Space).nth(1));
+    let (end, spaced) = (next.map_or(text.len(), |row| row.start), later(&spaced));
     let occurs = |separator: &Separator| {
         separator.byte().is_some_and(|byte| text.as_bytes()[..end].contains(&byte))
     };
@@ -69,7 +82,7 @@ fn find_separator(text: &str) -> Separator {
         .into_iter()
         .filter(occurs)
     {
-        let rows = sample(text, separator);
+        let rows = sample(text, separator, ENOUGH_FIELDS);
         let rows = later(&rows);
         if !most(rows, |row| row.fields.len() >= 2 && !row.broken) {
             continue;
@@ -93,9 +106,9 @@ fn find_separator(text: &str) -> Separator {
 }
 
 impl<'a> Layout<'a> {
-    pub(in crate::io) fn find(text: &'a str, options: &Reader) -> Self {
-        let separator = options.separator.unwrap_or_else(|| find_separator(text));
-        let mut title = sample(text, separator);
+    pub(super) fn find(text: &'a str, options: &Reader) -> Self {
+        let separator = find_separator(text, options);
+        let mut title = sample(text, separator, usize::MAX);
         let width = usual_width(later(&title));
         let named = |row: &Row<'_>| names_both_ends(&row.fields, options);
         let named_row = title.iter().take(MOST_HEADING_ROWS).position(named);

@@ -51,6 +51,8 @@ pub(in crate::io) struct Rows<'a> {
     stops: [bool; 256],
     /// Whether a row of numbers with no tab is parted by its spaces.
     mends_tabs: bool,
+    /// The room that the next row is given.
+    last_width: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -61,7 +63,7 @@ impl<'a> Rows<'a> {
         for byte in [b'\n', b'\r', separator.unwrap_or(b' '), separator.unwrap_or(b'\t')] {
             stops[usize::from(byte)] = true;
         }
-        Self { text, at, separator, stops, mends_tabs: false }
+        Self { text, at, separator, stops, mends_tabs: false, last_width: 0 }
     }
 
     /// The same for a table of edges whose separator is settled. Among tabs, a stray row may have spaces.
@@ -190,7 +192,9 @@ impl<'a> Iterator for Rows<'a> {
     type Item = Row<'a>;
 
     fn next(&mut self) -> Option<Row<'a>> {
-        let mut row = Row::default();
-        self.read(&mut row).then_some(row)
+        let mut row = Row { fields: Vec::with_capacity(self.last_width), ..Row::default() };
+        let is_read = self.read(&mut row);
+        self.last_width = row.fields.len();
+        is_read.then_some(row)
     }
 }

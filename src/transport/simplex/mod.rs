@@ -131,7 +131,7 @@ fn best_route<S: Simd>(
                 let gains =
                     f64x8::from_slice(simd, costs) - f64x8::from_slice(simd, prices) - row_price;
                 let better = gains.simd_lt(least);
-                least = better.select(gains, least);
+                least = gains.min(least);
                 starts = better
                     .select(f64x8::splat(simd, (row * columns + column) as i64 as f64), starts);
             }

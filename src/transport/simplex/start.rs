@@ -94,6 +94,12 @@ impl Greedy {
                 }
             }
         }
+        // The heaviest row has most routes, so as the root it leaves small subtrees to update.
+        let heaviest = (0..rows).max_by_key(|&row| masses[row]);
+        let (mut node, mut child) = (heaviest.map_or(NONE, |row| row as u32), NONE);
+        while let Some(parent) = parents.get_mut(node as usize) {
+            (node, child) = (std::mem::replace(parent, child), node);
+        }
         parents
     }
 }

@@ -114,8 +114,7 @@ impl Tree {
     }
 
     /// Recomputes depths and potentials from `top` down, and gives that subtree's size.
-    /// They come from the parents' afresh, so
-    /// that errors do not pile up from pivot to pivot.
+    /// They come from the parents' afresh, so that errors do not pile up from pivot to pivot.
     #[inline(always)]
     fn refresh(&mut self, top: u32) -> usize {
         let (nodes, prices, walk) = (&mut self.nodes[..], &mut self.prices[..], &mut self.walk[..]);
