@@ -21,7 +21,7 @@ pub(super) const BLOCK: usize = 8;
 /// Two-hop rows are forgotten when they fill this many words.
 const CACHE_WORDS: usize = 1 << 21;
 /// Nodes whose numbers differ by this much are not in the cache together.
-const FAR_APART: u32 = 1 << 15;
+const FAR_APART: u32 = 1 << 17;
 /// The edges whose senders are fetched together.
 pub(super) const EDGES_PER_FETCH: usize = 16;
 

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::{Communities, greedy};
-use crate::graph::Csr;
+use crate::graph::{Adjacency, Csr};
 use crate::{Error, Progress, Result, ToNetwork, WeightKind};
 
 /// The modularity of the partition in which nodes with equal labels belong together. See [`Modularity`].
@@ -93,8 +93,8 @@ impl Modularity {
         let network = graph.to_network()?;
         let mut numbers = HashMap::default();
         let number = |&node| {
-            let next = numbers.len() as u32;
-            *numbers.entry(label(node)).or_insert(next)
+            let (label, next) = (label(node), numbers.len() as u32);
+            numbers.get(&label).copied().unwrap_or_else(|| *numbers.entry(label).or_insert(next))
         };
         let labels: Vec<u32> = network.node_ids().iter().map(number).collect();
         Ok(NullModel::new(network.csr(), self.resolution)?.modularity(&labels))
@@ -137,14 +137,17 @@ impl<'a> NullModel<'a> {
         }
         let strengths = csr.weights_as(WeightKind::Strength);
         let mut model = Self { csr, strengths, unit: 0.0, resolution, shares: Vec::new() };
-        let mut sums = vec![[0.0; 2]; csr.node_count()];
-        let (head_side, edges) = (usize::from(csr.is_directed()), csr.ends.iter().enumerate());
-        let edges = edges.map(|(edge, &ends)| (ends, model.strength(edge)));
-        for ([u, v], strength) in
-            edges.chain(model.loops().map(|(node, strength)| ([node; 2], strength)))
-        {
-            sums[u as usize][0] += strength;
-            sums[v as usize][head_side] += strength;
+        let at = |side: &Adjacency, node| match model.strengths.as_deref() {
+            Some(all) => side.edges(node).iter().fold(0.0, |sum, &edge| sum + all[edge as usize]),
+            None => side.degree(node) as f64,
+        };
+        let entering = |node| if csr.is_directed() { at(csr.incoming(), node) } else { 0.0 };
+        let nodes = 0..csr.node_count() as u32;
+        let mut sums: Vec<_> =
+            nodes.map(|node| [at(&csr.outgoing, node), entering(node)]).collect();
+        for (node, strength) in model.loops() {
+            sums[node as usize][0] += strength;
+            sums[node as usize][usize::from(csr.is_directed())] += strength;
         }
         let total = sums.iter().map(|[leaving, entering]| leaving + entering).sum::<f64>() / 2.0;
         if total.is_infinite() {

@@ -110,9 +110,16 @@ fn a_large_weighted_star_follows_its_closed_form() {
 }
 
 #[test]
-fn two_vast_neighbourhoods_with_lengths_are_refused() {
-    let hubs = Listed::from_pairs((1..40_000).map(|leaf| (usize::from(leaf > 20_000), leaf)))
-        .with_uneven_lengths();
+fn two_vast_neighbourhoods_with_lengths_are_refused_unless_a_tree_hangs_between() {
+    let leaves = 20_000;
+    let spokes = (2..2 + 2 * leaves).map(|leaf| (leaf % 2, leaf, 2.0));
+    let edges = [(0, 1, 1.0)].into_iter().chain(spokes).collect();
+    let kind = Some(graph_ricci::WeightKind::Length);
+    let mut hubs = Listed { nodes: 2 + 2 * leaves, directed: false, kind, edges };
+    let expected = 1.0 - 3.0 * leaves as f64 / (leaves + 1) as f64;
+    assert_close(&values(lazy().run(&hubs.network()))[..1], &[expected], 1e-11);
+
+    hubs.edges.push((2, 3, 1.0));
     assert_error(lazy().run(&hubs.network()), "past the limit of 268435456");
 }
 
@@ -254,9 +261,9 @@ fn neighbours_with_distant_numbers_score_the_same() {
     let mut hubs = Listed::from_graph(&generate::barabasi_albert(1_500, 3, 1).unwrap());
     hubs.edges.extend(star(600).edges);
     for graph in [Listed { directed: true, ..hubs.clone() }, hubs, grid(9)] {
-        let spread = |node: usize| node + node % 3 * 100_000;
+        let spread = |node: usize| node + node % 3 * 150_000;
         let edges = graph.edges.iter().map(|&(u, v, w)| (spread(u), spread(v), w)).collect();
-        let scattered = Listed { nodes: 300_000, edges, ..graph };
+        let scattered = Listed { nodes: 450_000, edges, ..graph };
         let orc = Ollivier::default().idleness(Idleness::Fixed(0.1));
         assert_close(
             &values(orc.run(&scattered.network())),

@@ -1,3 +1,4 @@
+use graph_ricci::generate;
 use graph_ricci::prune::{self, WisOrder};
 use proptest::prelude::*;
 
@@ -25,6 +26,14 @@ fn a_worked_example() {
 fn a_large_star_loses_its_edges_in_order() {
     assert!(order(&star(100_000), WisOrder::One, 1.0).into_iter().eq(0..100_000));
     assert!(order(&star(100_000), WisOrder::Two, 1.0).into_iter().eq((0..100_000).rev()));
+}
+
+#[test]
+fn edges_that_lose_many_triangles_come_in_turn() {
+    let graph = Listed::from_graph(&generate::barabasi_albert(36, 6, 1).unwrap());
+    let pairs = order(&graph, WisOrder::Two, 1.0).into_iter().map(|edge| graph.edges[edge]);
+    let pairs: Vec<_> = pairs.map(|(u, v, _)| (u.min(v), u.max(v))).collect();
+    assert_eq!(pairs, slow::wis(&graph, WisOrder::Two));
 }
 
 proptest! {

@@ -58,7 +58,9 @@ impl<'a> Bridges<'a> {
             owed[node as usize] = [mass, distance];
             spreading += mass * distance;
         });
-        for (&y, &place) in others.iter().zip(places).filter(|&(&y, _)| is_bridge(hangs, [y, owner])) {
+        for (&y, &place) in
+            others.iter().zip(places).filter(|&(&y, _)| is_bridge(hangs, [y, owner]))
+        {
             let (mut held, mut gathering) = (idleness.kept(view.behind.degree(y)), 0.0);
             self.around(view.reversed(), y, |node, mass, distance| {
                 if node != owner {

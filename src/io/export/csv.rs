@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Export;
-use super::column::{Column, escape_all, Value, Values};
+use super::column::{Column, Value, Values, escape_all};
 use crate::Id;
 use crate::io::formula::{escape_formula, unescape_formula};
 use crate::io::table::Original;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::Export;
-use super::column::{Column, escape_all, Values, put};
+use super::column::{Column, Values, escape_all, put};
 use crate::Id;
 
 /// Text for an attribute or an element. Line ends and tabs become references, or a parser would

@@ -6,7 +6,9 @@ use super::Format;
 use super::listing::Listing;
 use crate::io::formula::unescape_formula;
 use crate::io::source::{Source, excerpt};
-use crate::io::table::{Numbers, Row, Rows, find_separator, is_number, names_both_ends, plain_name};
+use crate::io::table::{
+    Numbers, Row, Rows, find_separator, is_number, names_both_ends, plain_name,
+};
 use crate::io::{GraphFile, Reader};
 use crate::{Direction, Result};
 

@@ -56,8 +56,8 @@ pub enum WisOrder {
 /// # Cost
 ///
 /// 1-WIS takes O(m√m) time at worst, and near O(m log m) on sparse graphs. 2-WIS looks again only
-/// at edges that could be next or that lose a triangle, at a step for each neighbour: O(n⁴) in all on
-/// a clique. It needs O(n + m + triangles) memory.
+/// at edges that could be next, at a step for each neighbour. Ties make that O(n⁴) in all on a
+/// clique. It needs O(n + m + triangles) memory.
 ///
 /// # Source
 ///

@@ -60,7 +60,8 @@ impl<'a> Triangles<'a> {
                 self.common.push((node, [first, second]));
             }
         }
-        let weakest = self.common.iter().map(|&(node, _)| node).min_by_key(|&node| self.score(node));
+        let weakest =
+            self.common.iter().map(|&(node, _)| node).min_by_key(|&node| self.score(node));
         self.weakest[edge as usize] = weakest.unwrap_or(NONE);
     }
 

@@ -166,7 +166,8 @@ impl<'a> Remover<'a> {
 
     /// Files the edge last looked at.
     fn file(&mut self, edge: u32) {
-        let highest = self.graph.falls(edge).max_by_key(|&(node, _)| (self.graph.score(node), node));
+        let highest =
+            self.graph.falls(edge).max_by_key(|&(node, _)| (self.graph.score(node), node));
         let Some(anchor) = highest else { return };
         let key = self.partial_key(edge, anchor);
         self.put(edge, Some((anchor, key)));
