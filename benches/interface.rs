@@ -10,12 +10,14 @@ use graph_ricci::centrality::{Betweenness, edge_betweenness};
 use graph_ricci::curvature::{
     Forman, FormanVariant, Idleness, Ollivier, RicciFlow, Spread, ricci_communities,
 };
-use graph_ricci::io::{Export, Output, Reader, Weights};
+use graph_ricci::io::{Export, GraphSet, Output, Reader, Weights};
+use graph_ricci::ndarray::Array1;
 use graph_ricci::petgraph::graph::Graph;
 use graph_ricci::petgraph::{Directed, EdgeType, Undirected};
 use graph_ricci::prune::{self, Components, EdgePruner, Pruning, WisOrder};
 use graph_ricci::shard::{Shard, Shardable};
 use graph_ricci::structure::{Efficiency, global_efficiency, greedy_communities, modularity};
+use graph_ricci::transport::wasserstein;
 use graph_ricci::{Direction, EdgeScores, Network, generate};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -50,6 +52,7 @@ fn draw(model: &str, nodes: usize) -> Outcome {
         "er" => keep(generate::erdos_renyi(nodes, p, 0)),
         "er-directed" => keep(generate::erdos_renyi_directed(nodes, p, 0)),
         "ws" => keep(generate::watts_strogatz(nodes, 10, 0.1, 0)),
+        "ws-connected" => keep(generate::connected_watts_strogatz(nodes, 10, 0.1, 0)),
         "ba" => keep(generate::barabasi_albert(nodes, 5, 0)),
         "planted" => keep(generate::planted_partition(&[nodes / 4; 4], 2.5 * p, 0.5 * p, 0)),
         _ => Err(format!("unknown model {model}").into()),
@@ -99,6 +102,7 @@ fn on_graph<Ty: EdgeType>(work: &str, loaded: &Network, out: &str) -> Outcome<f6
             "wis1" => apply(prune::wis(net, WisOrder::One, 0.3)),
             "wis2" => apply(prune::wis(net, WisOrder::Two, 0.3)),
             "write-csv" => write(Output::EdgeTable),
+            "write-nodes" => write(Output::NodeTable),
             "write-graphml" => write(Output::GraphMl),
             "write-dot" => write(Output::Dot),
             _ => Err(format!("unknown work {work}").into()),
@@ -120,6 +124,17 @@ fn on_file(work: &str, path: &str, flags: &[&str]) -> Outcome<f64> {
     }
 }
 
+/// Between equal masses, over a square matrix of costs. The cost goes to standard error.
+fn transport(path: &str) -> Outcome<f64> {
+    let text = std::fs::read_to_string(path)?;
+    let costs = text.split_whitespace().map(str::parse).collect::<Result<Array1<f64>, _>>()?;
+    let size = costs.len().isqrt();
+    let costs = costs.into_shape_with_order((size, size))?;
+    let masses = Array1::from_elem(size, 1.0 / size as f64);
+    eprintln!("{}", wasserstein(&masses, &masses, &costs)?);
+    seconds(|| keep(wasserstein(&masses, &masses, &costs)))
+}
+
 /// The slowest of the first, middle and last of so many shards: what one machine of as many would take.
 fn slowest_shard(measure: &impl Shardable, path: &str, count: usize) -> Outcome<f64> {
     let file = Reader::default().read(path)?;
@@ -136,6 +151,12 @@ fn main() -> Outcome {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let time = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["generate", model, nodes] => seconds(|| draw(model, nodes.parse()?))?,
+        ["read-tudataset", folder] => seconds(|| keep(GraphSet::read(folder)))?,
+        ["write-tudataset", folder] => {
+            let set = GraphSet::read(folder)?;
+            seconds(|| keep(set.write(format!("{folder}.out"))))?
+        }
+        ["wasserstein", path] => transport(path)?,
         ["shard", "orc", path, count, ..] => slowest_shard(
             &Ollivier::default().idleness(Idleness::Fixed(0.5)),
             path,

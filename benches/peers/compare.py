@@ -9,6 +9,7 @@ from pathlib import Path
 
 import files
 import generators
+import measures
 from contests import CONTESTS, FEW, SWEPT
 from graphs import RANGES, Graph
 from scale import compare_at_scale
@@ -29,8 +30,9 @@ NETWORKS = {
 }
 # At ten times the size, a peer runs only if it was within this factor of the fastest.
 CONTENDER = 1.5
-HEADER = """\
-| Work | Graph | Edges | Fastest peer | Peer, s | petgraph | Example | ×10: peer, s | petgraph | Example |
+TIMES = "petgraph | Example"
+HEADER = f"""\
+| Work | Graph | Edges | Fastest peer | Peer, s | {TIMES} | ×10: peer, s | {TIMES} |
 |---|---|--:|---|--:|--:|--:|--:|--:|--:|"""
 
 
@@ -75,13 +77,14 @@ class Bench:
         return timed
 
     def on_graph(self, work: str, graph: Graph, skip: set[str]) -> Race:
-        contest, file = CONTESTS[work], self.folder / "graph.txt"
+        contest = CONTESTS[work]
+        file = self.folder / ("set" if contest.format == "tudataset" else "graph.txt")
         files.SAVERS[contest.format](graph, file)
         petgraph = float(output_of([self.interface, work, file, *graph.flags()]).stdout)
         example, table = None, ""
         if contest.arguments:
             program, *arguments = (word.format(file=file) for word in contest.arguments.split())
-            command = [self.examples / program, file, *arguments, *graph.flags()]
+            command = [str(self.examples / program), str(file), *arguments, *graph.flags()]
             example, table = time_example(command, contest.step)
         peers = self.peers(
             partial(contest.peers, graph, file),
@@ -92,11 +95,18 @@ class Bench:
 
     def generating(self, model: str, nodes: int, skip: set[str]) -> Race:
         petgraph = float(output_of([self.interface, "generate", model, str(nodes)]).stdout)
-        command = [self.examples / "generate", *generators.arguments(model, nodes)]
+        command = [str(self.examples / "generate"), *generators.arguments(model, nodes)]
         example, table = time_example(command, "generate")
         edges = table.count("\n") - 1
         peers = self.peers(partial(generators.generators, model, nodes), lambda: [edges], skip)
         return Race(edges, peers, petgraph, example)
+
+    def transporting(self, size: int) -> Race:
+        file = self.folder / "costs.txt"
+        costs = measures.save_costs(size, file)
+        done = output_of([self.interface, "wasserstein", file])
+        peers = self.peers(partial(measures.transport, costs), lambda: [float(done.stderr)], set())
+        return Race(costs.size, peers, float(done.stdout), None)
 
     def outrun(self, race: Race) -> set[str]:
         """The peers that cannot be the fastest at ten times the size, or end within the limit."""
@@ -119,6 +129,9 @@ class Bench:
                 small = self.generating(model, nodes, set())
                 large = self.generating(model, 10 * nodes, self.outrun(small))
                 print_row(f"generate-{model}", f"{nodes:,} nodes", [small, large])
+        for size in (10, 100, 320) if "wasserstein" in works else ():
+            races = [self.transporting(round(size * times**0.5)) for times in (1, 10)]
+            print_row("wasserstein", f"{size} points to {size}", races)
 
     def on_files(self, work: str, graphs: Iterable[Graph]) -> None:
         for graph in filter(CONTESTS[work].applies, graphs):
@@ -143,12 +156,12 @@ def load(path: Path, lengths: str, directed: bool) -> Graph:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    generating = [f"generate-{model}" for model in generators.MODELS]
+    graphless = [*(f"generate-{model}" for model in generators.MODELS), "wasserstein"]
     add = parser.add_argument
     add("graphs", nargs="*", type=Path, help="edge lists, `u v [length]`, in place of the shapes")
     add("--examples", type=Path, required=True, help=argparse.SUPPRESS)
     add("--interface", type=Path, required=True, help=argparse.SUPPRESS)
-    add("--measures", help=f"any of {','.join([*CONTESTS, *generating])}")
+    add("--measures", help=f"any of {','.join([*CONTESTS, *graphless])}")
     add("--shapes", default=",".join(SHAPES), help="any of %(default)s")
     add("--networks", type=Path, metavar="DIR", help="also time the public networks in this folder")
     add(
@@ -166,10 +179,10 @@ def parse_arguments() -> argparse.Namespace:
         help="the seconds after which a peer is stopped on a shape",
     )
     options = parser.parse_args()
-    usual = ["orc", "frc-augmented", "ebc"] if options.graphs else [*SWEPT, *generating]
+    usual = ["orc", "frc-augmented", "ebc"] if options.graphs else [*SWEPT, *graphless]
     options.works = options.measures.split(",") if options.measures else usual
     options.shapes = [shape for shape in options.shapes.split(",") if shape]
-    known = {*CONTESTS, *([] if options.graphs else generating)}
+    known = {*CONTESTS, *([] if options.graphs else graphless)}
     if unknown := ({*options.works} - known) | ({*options.shapes} - SHAPES.keys()):
         parser.error(f"unknown: {', '.join(unknown)}")
     return options

@@ -91,6 +91,20 @@ for format in ["csv", "graphml", "dot"]:
         "write",
         partial(files.writers, format),
     )
+CONTESTS["write-nodes"] = Contest(
+    "measure --nodes frc --out {file}.out.csv", "write", on_graph(no_peer)
+)
+for verb, step, peers in [
+    ("read", "load", files.set_readers),
+    ("write", "write", files.set_writers),
+]:
+    CONTESTS[f"{verb}-tudataset"] = Contest(
+        "prune --by random --fraction 0 --out {file}.out",
+        step,
+        peers,
+        applies=lambda graph: not graph.directed and not graph.lengths,
+        format="tudataset",
+    )
 CONTESTS["frc-augmented"].applies = lambda graph: not graph.directed
 CONTESTS["frc-balanced"].applies = lambda graph: not graph.directed and not graph.lengths
 CONTESTS["orc"].quadratic_on = "weighted power-law"

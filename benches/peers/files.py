@@ -30,6 +30,49 @@ def save_matrix(graph: Graph, path: Path) -> None:
     numpy.savetxt(path, matrix.toarray(), "%g", ",")
 
 
+def save_set(graph: Graph, folder: Path) -> None:
+    """A TUDataset folder, with a thousand copies of a small graph."""
+    copies = 1000 if graph.nodes < 1000 and len(graph.pairs) < 1000 else 1
+    arcs = numpy.array([*graph.pairs, *((v, u) for u, v in graph.pairs)]) + 1
+    tables = {
+        "A": numpy.concatenate([arcs + copy * graph.nodes for copy in range(copies)]),
+        "graph_indicator": numpy.arange(1, copies + 1).repeat(graph.nodes),
+        "node_labels": numpy.arange(copies * graph.nodes) % 3,
+        "graph_labels": numpy.arange(copies) % 2,
+    }
+    folder.mkdir(exist_ok=True)
+    for part, table in tables.items():
+        numpy.savetxt(folder / f"SET_{part}.txt", table, "%d", ", ")
+
+
+def load_set(folder: Path) -> list[Any]:
+    return [numpy.loadtxt(file, int, delimiter=",", ndmin=1) for file in sorted(folder.iterdir())]
+
+
+def set_readers(_: Graph, folder: Path) -> Iterator[Peer]:
+    def split() -> list[Any]:
+        arcs, graph_of, *_ = load_set(folder)
+        arcs = arcs[arcs[:, 0] < arcs[:, 1]] - 1
+        firsts = numpy.flatnonzero(numpy.diff(graph_of, prepend=0, append=0))
+        parts = numpy.split(arcs, numpy.searchsorted(graph_of[arcs[:, 0]], graph_of[firsts[1:-1]]))
+        return [
+            igraph.Graph(int(end - first), part - first)
+            for part, first, end in zip(parts, firsts[:-1], firsts[1:], strict=True)
+        ]
+
+    yield Peer("NumPy, igraph", split, tolerance=UNCHECKED)
+
+
+def set_writers(_: Graph, folder: Path) -> Iterator[Peer]:
+    tables, file = load_set(folder), f"{folder}.peer"
+
+    def save() -> None:
+        for table in tables:
+            numpy.savetxt(file, table, "%d", ", ")
+
+    yield Peer("NumPy", save, tolerance=UNCHECKED)
+
+
 SAVERS: dict[str, Callable[[Graph, Path], None]] = {
     "list": Graph.write,
     "graphml": lambda graph, path: graph.igraph.write_graphml(str(path)),
@@ -37,6 +80,7 @@ SAVERS: dict[str, Callable[[Graph, Path], None]] = {
     "pajek": lambda graph, path: graph.igraph.write_pajek(str(path)),
     "mtx": save_matrix_market,
     "matrix": save_matrix,
+    "tudataset": save_set,
 }
 
 

@@ -7,7 +7,7 @@ import networkit
 import rustworkx
 from timing import Peer
 
-MODELS = ["er", "er-directed", "ws", "ba", "planted"]
+MODELS = ["er", "er-directed", "ws", "ws-connected", "ba", "planted"]
 
 
 def arguments(model: str, n: int) -> list[str]:
@@ -17,6 +17,7 @@ def arguments(model: str, n: int) -> list[str]:
         "er": f"er --p {p}",
         "er-directed": f"er --p {p} --directed",
         "ws": "ws --k 10 --p 0.1",
+        "ws-connected": "ws --k 10 --p 0.1 --connected",
         "ba": "ba --m 5",
         "planted": f"planted --groups 4 --p {2.5 * p} --p-out {0.5 * p}",
     }
@@ -41,6 +42,11 @@ def generators(model: str, n: int) -> Iterator[Peer]:
         "ws": {
             "igraph": lambda: graph.Watts_Strogatz(1, n, 5, 0.1).ecount(),
             "NetworKit": lambda: kit.WattsStrogatzGenerator(n, 5, 0.1).generate().numberOfEdges(),
+        },
+        "ws-connected": {
+            "igraph": lambda: (
+                (drawn := graph.Watts_Strogatz(1, n, 5, 0.1)).ecount() * drawn.is_connected()
+            )
         },
         "ba": {
             "igraph": lambda: graph.Barabasi(n, 5).ecount(),

@@ -3,12 +3,14 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import networkit
 import networkx
 import numpy
 import orcut
+import ot
 import rustworkx
 from GraphRicciCurvature.FormanRicci import FormanRicci
 from GraphRicciCurvature.OllivierRicci import OllivierRicci
@@ -202,6 +204,18 @@ def orcut_rounds(rounds: int, graph: Graph) -> Iterator[Peer]:
         lambda: [orcut.curvature(loaded, 0.5, lengths=lengths) for _ in range(rounds)],
         tolerance=UNCHECKED,
     )
+
+
+def save_costs(size: int, path: Path) -> Any:
+    """The distances between two sets of random points in a square."""
+    costs = ot.dist(*numpy.random.default_rng(0).random((2, size, 2)), "euclidean")
+    numpy.savetxt(path, costs)
+    return costs
+
+
+def transport(costs: Any) -> Iterator[Peer]:
+    masses = ot.unif(len(costs))
+    yield Peer("POT", lambda: [ot.emd2(masses, masses, costs, numItermax=10**9)])
 
 
 def two_hop_counts(graph: Graph) -> Iterator[Peer]:

@@ -47,7 +47,7 @@ pub fn prune(args: &Args, method: Method, folder: &Path) -> Outcome {
         set.networks().par_iter().enumerate().map(prune).collect::<graph_ricci::Result<Vec<_>>>()
     })?;
     let pruned = set.pruned(&prunings)?;
-    pruned.write(out)?;
+    args.run.step("write", |_| pruned.write(out))?;
     if let Some([a, b]) = pruned.swap().map(|graphs| graphs.map(|graph| graph + 1)) {
         note(format_args!(
             "note: graphs {a} and {b} changed places, since PyTorch Geometric would drop a last graph with no edge"

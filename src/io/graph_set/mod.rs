@@ -3,7 +3,7 @@
 mod read;
 mod write;
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 use petgraph::graph::NodeIndex;
 
 use crate::graph::ranks;
@@ -43,6 +43,11 @@ pub enum Annotation {
 
 /// By annotation.
 type Tables = [Option<Array2<f64>>; Annotation::ALL.len()];
+
+/// ndarray's `select` is slow on narrow tables.
+fn rows_of(table: &Array2<f64>, rows: &[usize]) -> Array2<f64> {
+    Array2::from_shape_fn((rows.len(), table.ncols()), |(row, column)| table[(rows[row], column)])
+}
 
 /// What a table has a row for.
 #[derive(Clone, Copy, PartialEq)]
@@ -199,7 +204,7 @@ impl Sample {
         let arcs =
             rows[1].iter().map(|&arc| self.arcs[arc].map(|end| places[end as usize])).collect();
         let select = |annotation: Annotation| {
-            Some(self.table(annotation)?.select(Axis(0), &rows[annotation.file().1 as usize]))
+            Some(rows_of(self.table(annotation)?, &rows[annotation.file().1 as usize]))
         };
         Ok(Self {
             emptied,

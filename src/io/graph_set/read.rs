@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use ndarray::{Array2, Axis};
+use ndarray::Array2;
 
-use super::{Annotation, GraphSet, Sample, Tables};
+use super::{Annotation, GraphSet, Sample, Tables, rows_of};
 use crate::io::io_error;
 use crate::io::source::{Source, excerpt};
 use crate::{Error, Result};
@@ -15,18 +15,35 @@ struct Numbers {
     table: Array2<f64>,
 }
 
-/// The lines that hold something, each with its byte offset.
-fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text
-        .split_inclusive(['\n', '\r'])
-        .scan(0, |offset, line| Some((std::mem::replace(offset, *offset + line.len()), line)));
-    lines.filter(|(_, line)| fields(line).next().is_some())
+/// The runs of text between ASCII separators, each with its byte offset.
+#[inline]
+fn pieces(text: &str, parts: impl Fn(u8) -> bool) -> impl Iterator<Item = (usize, &str)> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(|&byte| !parts(byte))?;
+        end =
+            bytes[start..].iter().position(|&byte| parts(byte)).map_or(bytes.len(), |n| start + n);
+        Some((start, &text[start..end]))
+    })
 }
 
+#[inline]
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b',' | b';' | b'"' | b' ' | b'\t')
+}
+
+/// The lines that hold something, each with its byte offset.
+fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    pieces(text, |byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|(_, line)| !line.bytes().all(is_separator))
+}
+
+#[inline]
 fn fields(line: &str) -> impl Iterator<Item = &str> {
     // Beside semicolons or tabs a comma is a decimal mark, and must not cut a number in two.
-    let comma = if line.contains([';', '\t']) && !line.contains(",\t") { ';' } else { ',' };
-    line.split([comma, ';', '"', ' ', '\t', '\r', '\n']).filter(|field| !field.is_empty())
+    let is_decimal = line.bytes().any(|byte| matches!(byte, b';' | b'\t')) && !line.contains(",\t");
+    pieces(line, move |byte| is_separator(byte) && !(is_decimal && byte == b','))
+        .map(|(_, text)| text)
 }
 
 impl Numbers {
@@ -35,25 +52,26 @@ impl Numbers {
         let width = fixed_width
             .or(filled_lines(&source.text).next().map(|(_, line)| fields(line).count()))
             .unwrap_or(1);
-        let mut table = Array2::zeros((0, width));
-        let mut row = Vec::with_capacity(width);
+        let kind = if integers { "an integer" } else { "a finite number" };
+        let is_right = |number: &f64| number.is_finite() && (!integers || number.fract() == 0.0);
+        let mut numbers = Vec::new();
         for (offset, line) in filled_lines(&source.text) {
-            row.clear();
+            let before = numbers.len();
             for field in fields(line) {
-                let number = field.parse().ok().filter(|number: &f64| {
-                    number.is_finite() && (!integers || number.fract() == 0.0)
-                });
-                let kind = if integers { "an integer" } else { "a finite number" };
-                row.push(number.ok_or_else(|| {
+                let number = field.parse::<u32>().map(f64::from).ok();
+                let number = number.or_else(|| field.parse().ok().filter(is_right));
+                numbers.push(number.ok_or_else(|| {
                     source.invalid(offset, format!("{} is not {kind}", excerpt(field)))
                 })?);
             }
-            let ragged = |_| {
-                source.invalid(offset, format!("the line has {} numbers, not {width}", row.len()))
-            };
-            table.push_row(row.as_slice().into()).map_err(ragged)?;
+            let count = numbers.len() - before;
+            if count != width {
+                let reason = format!("the line has {count} numbers, not {width}");
+                return Err(source.invalid(offset, reason));
+            }
         }
-        Ok(Self { source, table })
+        let table = Array2::from_shape_vec((numbers.len() / width, width), numbers);
+        Ok(Self { source, table: table.expect("every row was counted") })
     }
 
     /// An error at a row, or at the end if there is no such row.
@@ -64,6 +82,7 @@ impl Numbers {
     }
 
     /// The number at a place, as an index from 0 into `count` things.
+    #[inline]
     fn index(&self, (row, column): (usize, usize), count: usize, what: &str) -> Result<usize> {
         let id = self.table[(row, column)];
         let unknown = || {
@@ -187,7 +206,7 @@ impl GraphSet {
         let sample = |(graph, ([node_rows, edge_rows], arcs)): (usize, (&[Vec<usize>; 2], _))| {
             let rows = [node_rows.as_slice(), edge_rows, &[graph]];
             let select = |kind: Annotation| {
-                Some(tables[kind as usize].as_ref()?.select(Axis(0), rows[kind.file().1 as usize]))
+                Some(rows_of(tables[kind as usize].as_ref()?, rows[kind.file().1 as usize]))
             };
             Sample::from_arcs(node_rows.len(), arcs, directed, Annotation::ALL.map(select))
         };
