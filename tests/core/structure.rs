@@ -83,6 +83,16 @@ fn a_bad_resolution_is_named() {
     }
 }
 
+#[test]
+fn the_efficiency_of_a_large_spider_counts_each_pair_once() {
+    let legs = 35_000;
+    let spider = Listed::from_pairs((1..=legs).flat_map(|knee| [(0, knee), (knee, legs + knee)]));
+    let (legs, nodes) = (legs as f64, (2 * legs + 1) as f64);
+    let (within, across) = (1.0 + 1.0 + 1.0 / 2.0, 1.0 / 2.0 + 2.0 / 3.0 + 1.0 / 4.0);
+    let expected = (2.0 * legs * within + legs * (legs - 1.0) * across) / (nodes * (nodes - 1.0));
+    assert_close(&[global_efficiency(&spider.network()).unwrap()], &[expected], 1e-13);
+}
+
 proptest! {
     #![proptest_config(cases(400))]
 

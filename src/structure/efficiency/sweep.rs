@@ -10,6 +10,8 @@ use crate::transport::hops::set_bits;
 
 const WORDS: usize = 8;
 pub(super) const SOURCES: usize = 64 * WORDS;
+/// The bits of more nodes do not stay in the cache.
+const CACHED_NODES: usize = 1 << 16;
 
 /// One bit for each source of a batch.
 type Sources<const W: usize> = [u64; W];
@@ -198,15 +200,35 @@ impl<const W: usize> Sweep<W> {
             }
             counter.count(distance, fresh);
             (distance, count) = (distance + 1, 0);
-            for (&node, &new) in frontier.iter().zip(fresh.iter()) {
-                for &next in graph.neighbours(node) {
-                    let arriving = &mut arriving[next as usize];
-                    (0..W).for_each(|word| arriving[word] |= new[word]);
+            // Past the cache, a wide frontier's arrivals are found sooner by a pass over all nodes.
+            if listed.len() > CACHED_NODES && 4 * frontier.len() > listed.len() {
+                spread(graph, (frontier, fresh), arriving, |_| ());
+                (0..).zip(&mut *arrivals).for_each(|(node, arrival)| *arrival = node);
+                count = listed.len();
+            } else {
+                spread(graph, (frontier, fresh), arriving, |next| {
                     arrivals[count] = next;
                     count += usize::from(!std::mem::replace(&mut listed[next as usize], true));
-                }
+                });
             }
         }
         reached.drain(..).for_each(|node| seen[node as usize] = [0; W]);
+    }
+}
+
+/// Passes each frontier node's fresh sources on to its neighbours.
+#[inline(always)]
+fn spread<const W: usize>(
+    graph: &Adjacency,
+    (frontier, fresh): (&[u32], &[Sources<W>]),
+    arriving: &mut [Sources<W>],
+    mut reach: impl FnMut(u32),
+) {
+    for (&node, &new) in frontier.iter().zip(fresh) {
+        for &next in graph.neighbours(node) {
+            let arriving = &mut arriving[next as usize];
+            (0..W).for_each(|word| arriving[word] |= new[word]);
+            reach(next);
+        }
     }
 }
