@@ -170,7 +170,7 @@ def parse_arguments() -> argparse.Namespace:
         default="file",
         help="the file's third column, none, or uniform: random in [0.5, 2], metric in [1, 2]",
     )
-    add("--scale", action="store_true", help="instead, time graphs of up to ten million edges")
+    add("--scale", action="store_true", help="instead, time graphs of up to twenty million edges")
     add("--directed", action="store_true")
     add(
         "--limit",

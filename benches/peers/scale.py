@@ -1,4 +1,4 @@
-"""Time and memory on Barabási-Albert graphs of one and ten million edges."""
+"""Time and memory on Barabási-Albert graphs of one, ten and twenty million edges."""
 
 import subprocess
 from collections.abc import Iterator
@@ -20,6 +20,12 @@ STEPS = {
     "ebc, 100 sources": "measure --edges ebc --samples 100",
     "efficiency, 100 sources": "measure --graph efficiency --samples 100",
 }
+
+
+# The last size shows the growth once nothing fits the cache. It has no peers and no betweenness.
+NODES = (200_000, 2_000_000, 4_000_000)
+# Quicker work gets its best of three runs.
+QUICK_SECONDS = 5
 
 
 def run_example(examples: Path, step: str, file: Path, out: Path) -> tuple[float, float]:
@@ -47,14 +53,20 @@ def compare_at_scale(examples: Path, folder: Path) -> None:
     print("| Work | Edges | Seconds | Peak, MB | Peer | Peer, s | Ratio |")
     print("|---|--:|--:|--:|---|--:|--:|")
     file, out = folder / "graph.txt", folder / "out.csv"
-    for nodes in (200_000, 2_000_000):
+    for nodes in NODES:
         table = output_of([examples / "generate", "ba", "--m", "5", "--nodes", str(nodes)]).stdout
         file.write_text(table.split("\n", 1)[1].replace(",", " "))
-        for step in STEPS:
-            (seconds, peak), beside = run_example(examples, step, file, out), " | | "
-            for peer in time_peers(partial(peers, step, file), set(), 3600):
+        is_last = nodes == NODES[-1]
+        for step in (step for step in STEPS if not (is_last and step.startswith("ebc"))):
+            ours = [run_example(examples, step, file, out)]
+            more = range(2 * (ours[0][0] < QUICK_SECONDS))
+            seconds, peak = min(ours + [run_example(examples, step, file, out) for _ in more])
+            race, beside = partial(time_peers, partial(peers, step, file), set(), 3600), " | | "
+            for peer in [] if is_last else race():
                 peer.check(numpy.loadtxt(out, delimiter=",", skiprows=1, usecols=-1, ndmin=1))
-                beside = f"{peer.name} | {peer.seconds:.3g} | {peer.seconds / seconds:.1f}"
+                more = range(2 * (peer.seconds < QUICK_SECONDS))
+                best = min([peer.seconds, *(race()[0].seconds for _ in more)])
+                beside = f"{peer.name} | {best:.3g} | {best / seconds:.1f}"
             print(
                 f"| {step} | {5 * nodes:,} | {seconds:.3g} | {peak:,.0f} | {beside} |", flush=True
             )
