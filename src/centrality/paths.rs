@@ -4,6 +4,8 @@
 //! listed by then. Close sources reach most nodes at one of two or three distances, so a batch has
 //! few more visits than one source has.
 
+use std::ops::Range;
+
 use super::tight::slack;
 use crate::graph::{Adjacency, Dijkstra, Mask};
 
@@ -24,12 +26,8 @@ pub(super) struct PathArc {
     pub(super) mask: Mask,
 }
 
-/// Every arc, in the graph's order.
-pub(super) fn list_arcs(graph: &Adjacency) -> Vec<PathArc> {
-    let from =
-        |tail| graph.arcs(tail).map(move |(head, edge)| PathArc { tail, head, edge, mask: 0 });
-    (0..graph.node_count() as u32).flat_map(from).collect()
-}
+/// A level is taken in runs of this many visits, whose arcs stay in the cache between two loops.
+const VISITS_PER_RUN: usize = 128;
 
 #[derive(Clone, Copy, Default)]
 struct Mark {
@@ -45,8 +43,10 @@ pub(super) struct Paths {
     pub(super) arcs: Vec<PathArc>,
     pub(super) visit_count: usize,
     marks: Vec<Mark>,
-    /// One level's arcs: each one's place in the graph, above its mask.
+    /// One run's arcs: each one's place in the graph, above its visit's in the run and its mask.
     found: Vec<u64>,
+    /// That run's nodes.
+    tails: [u32; VISITS_PER_RUN],
     /// Each node's turn in Dijkstra's search.
     turns: Vec<u32>,
 }
@@ -65,6 +65,7 @@ impl Paths {
             arcs: Vec::new(),
             visit_count: 0,
             found: Vec::new(),
+            tails: [0; VISITS_PER_RUN],
             turns: Vec::new(),
             marks: vec![Mark::default(); nodes],
         }
@@ -86,7 +87,7 @@ impl Paths {
     }
 
     /// Breadth-first search from all `sources` at once. Neither inner loop branches on the graph.
-    pub(super) fn by_hops(&mut self, graph: &Adjacency, all_arcs: &[PathArc], sources: &[u32]) {
+    pub(super) fn by_hops(&mut self, graph: &Adjacency, sources: &[u32]) {
         make_room(&mut self.visits, sources.len());
         let mut all_marks = std::mem::take(&mut self.marks);
         let marks = &mut all_marks[..];
@@ -95,40 +96,60 @@ impl Paths {
         }
         let (mut level, mut arc_count) = (0..sources.len(), 0);
         while !level.is_empty() {
-            let mut degrees = 0;
             for visit in &mut self.visits[level.clone()] {
                 let mark = &mut marks[visit.node as usize];
                 visit.mask = mark.arriving;
                 *mark = Mark { seen: mark.seen | mark.arriving, arriving: 0 };
-                degrees += graph.degree(visit.node);
             }
-            make_room(&mut self.found, degrees);
-            let (found, mut count) = (&mut self.found[..], 0);
-            for visit in &mut self.visits[level.clone()] {
-                let (mut place, mask) = ((graph.range(visit.node).start as u64) << 16, visit.mask);
-                for &head in graph.neighbours(visit.node) {
-                    let mask = mask & !marks[head as usize].seen;
-                    found[count] = place | u64::from(mask);
-                    (place, count) = (place + (1 << 16), count + usize::from(mask != 0));
+            let mut next = level.end;
+            for first in level.clone().step_by(VISITS_PER_RUN) {
+                let run = first..level.end.min(first + VISITS_PER_RUN);
+                let count = self.find_arcs(graph, marks, run, arc_count);
+                make_room(&mut self.arcs, arc_count + count);
+                make_room(&mut self.visits, next + count.min(marks.len()) + 1);
+                let (visits, (heads, edges)) = (&mut self.visits[..], graph.all_arcs());
+                for (arc, &found) in self.arcs[arc_count..].iter_mut().zip(&self.found[..count]) {
+                    let (place, mask) = ((found >> 32) as usize, found as Mask);
+                    let (tail, head) =
+                        (self.tails[(found >> 16) as usize % VISITS_PER_RUN], heads[place]);
+                    *arc = PathArc { tail, head, edge: edges[place], mask };
+                    let arriving = &mut marks[head as usize].arriving;
+                    visits[next].node = head;
+                    next += usize::from(*arriving == 0);
+                    *arriving |= mask;
                 }
-                visit.arcs_end = arc_count + count;
+                arc_count += count;
             }
-            make_room(&mut self.arcs, arc_count + count);
-            make_room(&mut self.visits, level.end + count.min(marks.len()) + 1);
-            let (visits, mut next) = (&mut self.visits[..], level.end);
-            for (arc, &found) in self.arcs[arc_count..].iter_mut().zip(&found[..count]) {
-                *arc = PathArc { mask: found as Mask, ..all_arcs[(found >> 16) as usize] };
-                let arriving = &mut marks[arc.head as usize].arriving;
-                visits[next].node = arc.head;
-                next += usize::from(*arriving == 0);
-                *arriving |= arc.mask;
-            }
-            arc_count += count;
             level = level.end..next;
         }
         self.visit_count = level.end;
         self.wipe(marks, Mark::default());
         self.marks = all_marks;
+    }
+
+    /// Fills `found` with the arcs by which a run's sources reach a node first, and counts them.
+    #[inline(always)]
+    fn find_arcs(
+        &mut self,
+        graph: &Adjacency,
+        marks: &[Mark],
+        run: Range<usize>,
+        before: usize,
+    ) -> usize {
+        let visits = &mut self.visits[run];
+        make_room(&mut self.found, visits.iter().map(|visit| graph.degree(visit.node)).sum());
+        let (found, mut count) = (&mut self.found[..], 0);
+        for (index, (visit, tail)) in (0..).zip(visits.iter_mut().zip(&mut self.tails)) {
+            let (mut place, mask) =
+                ((graph.range(visit.node).start as u64) << 32 | index << 16, visit.mask);
+            for &head in graph.neighbours(visit.node) {
+                let mask = mask & !marks[head as usize].seen;
+                found[count] = place | u64::from(mask);
+                (place, count) = (place + (1 << 32), count + usize::from(mask != 0));
+            }
+            (*tail, visit.arcs_end) = (visit.node, before + count);
+        }
+        count
     }
 
     /// Dijkstra's search from one source. Paths tie within the rounding error of their sums.

@@ -10,7 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::counts::{Counts, Huge};
 use super::fold::Core;
 use super::passes::add_paths;
-use super::paths::{PathArc, Paths, list_arcs};
+use super::paths::Paths;
 use super::sums::Sums;
 use super::tight::TightArcs;
 use crate::graph::{Dijkstra, LANES, Lanes, Mask, Stored};
@@ -48,11 +48,10 @@ pub(super) fn sum_over_sources(
     let tracker = progress.start("edge betweenness", count)?;
     let work = count.saturating_mul(core.shape.graph.arc_count())
         / if core.shape.lengths.is_some() { 1 } else { 2 };
-    let arcs = if core.shape.lengths.is_none() { list_arcs(&core.shape.graph) } else { Vec::new() };
     let workers = run_tasks(
         runs.len(),
         work,
-        || Worker::new(core, &arcs),
+        || Worker::new(core),
         |worker, run| {
             // What one batch learns about the graph serves the rest of its run, and no other.
             (worker.shares, worker.overflows) = (true, false);
@@ -75,8 +74,6 @@ pub(super) fn sum_over_sources(
 
 struct Worker<'a> {
     core: &'a Core,
-    /// Only without lengths.
-    arcs: &'a [PathArc],
     /// The hops' lengths, once they are needed.
     ones: Vec<f64>,
     paths: Paths,
@@ -95,10 +92,9 @@ struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    fn new(core: &'a Core, arcs: &'a [PathArc]) -> Self {
+    fn new(core: &'a Core) -> Self {
         Self {
             core,
-            arcs,
             ones: Vec::new(),
             paths: Paths::new(core.sources.len()),
             tight: None,
@@ -128,7 +124,7 @@ impl<'a> Worker<'a> {
             let tight = self.tight.get_or_insert_with(|| TightArcs::new(graph.node_count()));
             left = tight.list(graph, lengths, sources, &mut self.paths);
         } else {
-            self.paths.by_hops(graph, self.arcs, sources);
+            self.paths.by_hops(graph, sources);
             let visits = self.paths.visits();
             let pairs: usize = visits.iter().map(|visit| visit.mask.count_ones() as usize).sum();
             self.shares = visits.len() * sources.len() <= pairs * MOST_VISITS_PER_NODE;
@@ -147,7 +143,7 @@ impl<'a> Worker<'a> {
             let search = self.search.get_or_insert_with(|| Dijkstra::new(graph.node_count()));
             paths.by_lengths(graph, lengths, source, search);
         } else {
-            paths.by_hops(graph, self.arcs, &[source]);
+            paths.by_hops(graph, &[source]);
         }
         if !add_paths((core, paths), (&[source], 1), (0.0, &mut self.single_counts), sums) {
             add_paths((core, paths), (&[source], 1), (Huge::ZERO, &mut self.huge_counts), sums);

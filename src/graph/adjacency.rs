@@ -87,6 +87,12 @@ impl Adjacency {
         self.neighbours(node).iter().copied().zip(self.edges(node).iter().copied())
     }
 
+    /// Every arc's neighbour and edge, at the places that [`Self::range`] gives.
+    #[inline]
+    pub(crate) fn all_arcs(&self) -> (&[u32], &[u32]) {
+        (&self.targets, &self.edges[..self.targets.len()])
+    }
+
     /// Lays out one value per edge in arc order, so that a search reads them in sequence.
     pub(crate) fn per_arc(&self, per_edge: &[f64]) -> Vec<f64> {
         super::gather(per_edge, &self.edges)
