@@ -58,6 +58,7 @@ pub fn ollivier<G: ToNetwork>(graph: &G) -> Result<EdgeScores<G::Node, G::Edge>>
 /// over its own neighbours' lists. With lengths each edge is a d_u × d_v problem. Their distances are
 /// found in waves of 128 MB for each thread, up to 1 GB, and each wave searches from the nodes that
 /// it needs as far as their three-hop paths go. On a graph of small diameter that is all of it.
+/// The edges of a tree that hangs from the graph need no table.
 ///
 /// # Source
 ///
