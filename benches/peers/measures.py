@@ -28,17 +28,21 @@ def finished(algorithm: Any) -> Any:
     return algorithm
 
 
+def orcut_peer(pairs: list[tuple[int, int]], lengths: list[float] | None = None) -> Peer:
+    loaded = orcut.Graph.from_edges(pairs)
+    ids = [loaded.edge_id(u, v) for u, v in pairs]
+    by_id = None
+    if lengths:
+        by_id = numpy.empty(len(ids))
+        by_id[ids] = lengths
+    return Peer("orcut", lambda: orcut.curvature(loaded, 0.5, lengths=by_id), lambda k: k[ids])
+
+
 def orcut_curvature(graph: Graph) -> Iterator[Peer]:
     if graph.directed:
         yield from usual_curvature(graph)
-        return
-    loaded = orcut.Graph.from_edges(graph.pairs)
-    ids = [loaded.edge_id(u, v) for u, v in graph.pairs]
-    lengths = None
-    if graph.lengths:
-        lengths = numpy.empty(len(ids))
-        lengths[ids] = graph.lengths
-    yield Peer("orcut", lambda: orcut.curvature(loaded, 0.5, lengths=lengths), lambda k: k[ids])
+    else:
+        yield orcut_peer(graph.pairs, graph.lengths)
 
 
 def usual_ollivier(graph: Graph) -> Any:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import networkit
 import numpy
-import orcut
-from timing import Peer, output_of, time_peers
+from measures import orcut_peer
+from timing import Peer, output_of, step_seconds, time_peers
 
 # Each name starts with the step whose time the example reports.
 STEPS = {
@@ -34,8 +34,8 @@ def run_example(examples: Path, step: str, file: Path, out: Path) -> tuple[float
     command = ["time", "-f", "peak %M", str(examples / program), str(file), *arguments, "--timing"]
     with out.open("w") as table:
         done = subprocess.run(command, stdout=table, stderr=subprocess.PIPE, text=True, check=True)
-    seconds = done.stderr.split(f"time {step.split(',')[0]} ")[1].split()[0]
-    return float(seconds), int(done.stderr.rsplit("peak ", 1)[1]) * 1024 / 1e6
+    seconds = step_seconds(done.stderr, step.split(",")[0])
+    return seconds, int(done.stderr.rsplit("peak ", 1)[1]) * 1024 / 1e6
 
 
 def peers(step: str, file: Path) -> Iterator[Peer]:
@@ -43,10 +43,7 @@ def peers(step: str, file: Path) -> Iterator[Peer]:
         reader = networkit.graphio.EdgeListReader(" ", 0)
         yield Peer("NetworKit", lambda: reader.read(str(file)), lambda read: [read.numberOfEdges()])
     elif step == "orc":
-        pairs = numpy.loadtxt(file, int).tolist()
-        loaded = orcut.Graph.from_edges([(u, v) for u, v in pairs])
-        ids = [loaded.edge_id(u, v) for u, v in pairs]
-        yield Peer("orcut", lambda: orcut.curvature(loaded, 0.5), lambda kappa: kappa[ids])
+        yield orcut_peer([(u, v) for u, v in numpy.loadtxt(file, int).tolist()])
 
 
 def compare_at_scale(examples: Path, folder: Path) -> None:

@@ -104,12 +104,17 @@ def output_of(command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]
     return done
 
 
+def step_seconds(messages: str, step: str) -> float:
+    """The seconds that an example run with `--timing` reports for a step."""
+    return float(messages.split(f"time {step} ")[1].split()[0])
+
+
 def time_example(command: Sequence[str | Path], step: str) -> tuple[float, str]:
     """The seconds of an example's step, each time in a fresh process, and its output."""
     begin, best = time.perf_counter(), float("inf")
     for _ in range(9):
         done = output_of([*command, "--timing"])
-        best = min(best, float(done.stderr.split(f"time {step} ")[1].split()[0]))
+        best = min(best, step_seconds(done.stderr, step))
         if is_enough(begin, best):
             break
     return best, done.stdout

@@ -19,7 +19,7 @@ mod metrics;
 mod recipe;
 mod roc;
 mod rwnn;
-pub(crate) mod seeds;
+mod seeds;
 pub(crate) mod storage;
 mod trainer;
 
