@@ -53,7 +53,7 @@ pub enum Normalization {
 ///
 /// O(nm) time, or O(nm log n) with lengths, where n and m count only what is left when the trees
 /// that hang from the graph are folded away. O(n + m) memory for each thread: on a large graph,
-/// about 200 bytes an edge.
+/// two threads peak at about 330 bytes an edge, the graph included.
 ///
 /// # Source
 ///
