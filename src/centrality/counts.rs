@@ -1,7 +1,7 @@
 //! Three types that count shortest paths: vector lanes for a batch of sources, a float for one
 //! source, and a float with a wider exponent for one whose counts would overflow.
 
-use std::ops::{Add, Div, Mul};
+use std::ops::{Add, Div, Mul, Sub};
 
 use fearless_simd::Simd;
 
@@ -16,7 +16,7 @@ const LARGEST_SAFE_COUNT: f64 = 1e280;
 /// The default methods are those of a single lane. `load` and `splat` take a `self` because a vector
 /// can be made only by code that knows the processor's instructions, which another vector does.
 pub(super) trait Counts:
-    Copy + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     type Stored: Copy;
     const ZERO: Self::Stored;
@@ -29,8 +29,14 @@ pub(super) trait Counts:
 
     /// These counts in the lanes of `mask`, and the others' elsewhere.
     #[inline(always)]
-    fn within(self, _mask: Mask, _others: Self) -> Self {
-        self
+    fn within(self, mask: Mask, others: Self) -> Self {
+        if mask & 1 == 1 { self } else { others }
+    }
+
+    /// The lanes whose counts are not zero. A single source's list of nodes holds no other.
+    #[inline(always)]
+    fn positive(self) -> Mask {
+        1
     }
 
     /// Whether reciprocals and sums of these counts keep their precision.
@@ -67,6 +73,11 @@ impl<S: Simd> Counts for Lanes<S> {
     #[inline(always)]
     fn within(self, mask: Mask, others: Self) -> Self {
         Lanes::within(self, mask, others)
+    }
+
+    #[inline(always)]
+    fn positive(self) -> Mask {
+        Counts::splat(self, 0.0).below(self)
     }
 }
 
@@ -152,6 +163,14 @@ impl Add for Huge {
     fn add(self, other: Self) -> Self {
         let scale = self.scale.max(other.scale);
         Self::new(self.at_scale(scale) + other.at_scale(scale), scale)
+    }
+}
+
+impl Sub for Huge {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + Self { value: -other.value, ..other }
     }
 }
 

@@ -1,23 +1,22 @@
-//! Lists the shortest paths of a batch of sources in a graph without lengths, by one breadth-first
-//! search for them all. Neither inner loop has a branch that depends on the graph.
+//! Lists the shortest paths of up to four batches of sources in a graph without lengths, by one
+//! breadth-first search for them all. Neither inner loop has a branch that depends on the graph.
+//!
+//! Sources share an arc's entry only if they arrive there in the same step. A source that lies
+//! farther from most nodes therefore starts earlier, which saves about a third of the entries.
 
-use std::ops::Range;
-
-use super::paths::{PathArc, Paths, make_room};
+use super::paths::{PathArc, Paths, lengthen};
+use super::remoteness::Remoteness;
 use crate::graph::Adjacency;
-use crate::search::Mask;
+use crate::search::{LANES, Mask};
 
-/// The visits at one distance are taken in blocks of this many, so that a block's arcs stay in the
+/// The most sources in one search, so that a set of them fits one word.
+pub(super) const SOURCES: usize = u64::BITS as usize;
+const BATCHES: usize = SOURCES / LANES;
+
+/// The nodes of a frontier are taken in blocks of this many, so that a block's arcs stay in the
 /// cache between the two loops over them. Much smaller blocks would spend their time on
 /// starting those loops; the value is a round number between the two.
-const VISITS_PER_BLOCK: usize = 128;
-
-/// The sources that have reached a node at earlier distances, and those that reach it at the next.
-#[derive(Clone, Copy, Default)]
-struct Mark {
-    seen: Mask,
-    arriving: Mask,
-}
+const NODES_PER_BLOCK: usize = 128;
 
 /// An arc by which some sources first reach a node. It is packed into one word, so that the loop
 /// over a node's arcs makes one store for each.
@@ -25,120 +24,199 @@ struct Mark {
 struct FoundArc(u64);
 
 impl FoundArc {
-    /// `arc` indexes the graph's arcs, and `visit` the visits of the current block.
+    /// `arc` indexes the graph's arcs, and `tail` the nodes of the current block.
     #[inline(always)]
-    fn new(arc: usize, visit: usize) -> Self {
-        Self((arc as u64) << 32 | (visit as u64) << 16)
+    fn new(arc: usize, tail: usize) -> Self {
+        Self((tail as u64) << 32 | arc as u64)
     }
 
-    /// The next arc of the same visit.
+    /// The next arc of the same tail.
     #[inline(always)]
     fn next(self) -> Self {
-        Self(self.0 + (1 << 32))
-    }
-
-    #[inline(always)]
-    fn with_mask(self, mask: Mask) -> Self {
-        Self(self.0 | u64::from(mask))
+        Self(self.0 + 1)
     }
 
     #[inline(always)]
     fn arc(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline(always)]
+    fn tail(self) -> usize {
         (self.0 >> 32) as usize
     }
+}
 
-    #[inline(always)]
-    fn visit(self) -> usize {
-        (self.0 >> 16) as usize % VISITS_PER_BLOCK
-    }
-
-    #[inline(always)]
-    fn mask(self) -> Mask {
-        self.0 as Mask
-    }
+/// The arcs of one batch, which are the first `count`.
+#[derive(Default)]
+struct ArcList {
+    arcs: Vec<PathArc>,
+    count: usize,
 }
 
 /// One thread's search.
 pub(super) struct HopSearch {
-    /// By node, and blank between searches.
-    marks: Vec<Mark>,
-    block: Block,
-}
-
-/// The arcs found in one block of visits, and the nodes of those visits.
-struct Block {
-    arcs: Vec<FoundArc>,
-    tails: [u32; VISITS_PER_BLOCK],
+    /// For each node, the sources that have reached it, and those that reach it in the next step.
+    seen: Vec<u64>,
+    arriving: Vec<u64>,
+    /// The nodes that sources reach in this step, with those sources.
+    frontier: Vec<(u32, u64)>,
+    /// The first `next_count` of these are the nodes with arriving sources.
+    next: Vec<u32>,
+    next_count: usize,
+    /// The first `reached_count` of these are the nodes that any source has reached.
+    reached: Vec<u32>,
+    reached_count: usize,
+    found: Vec<FoundArc>,
+    lists: [ArcList; BATCHES],
 }
 
 impl HopSearch {
     pub(super) fn new(nodes: usize) -> Self {
-        let block = Block { arcs: Vec::new(), tails: [0; VISITS_PER_BLOCK] };
-        Self { marks: vec![Mark::default(); nodes], block }
+        Self {
+            seen: vec![0; nodes],
+            arriving: vec![0; nodes],
+            frontier: Vec::new(),
+            next: vec![0; nodes + 1],
+            next_count: 0,
+            reached: vec![0; nodes + 1],
+            reached_count: 0,
+            found: Vec::new(),
+            lists: Default::default(),
+        }
     }
 
-    pub(super) fn list(&mut self, graph: &Adjacency, sources: &[u32], paths: &mut Paths) {
-        make_room(&mut paths.visits, sources.len());
-        let (marks, block) = (&mut self.marks[..], &mut self.block);
-        for (lane, &node) in sources.iter().enumerate() {
-            (paths.visits[lane].node, marks[node as usize].arriving) = (node, 1 << lane);
-        }
-        // `level` is the range of the visits at the current distance.
-        let (mut level, mut arc_count) = (0..sources.len(), 0);
-        while !level.is_empty() {
-            for visit in &mut paths.visits[level.clone()] {
-                let mark = &mut marks[visit.node as usize];
-                visit.mask = mark.arriving;
-                *mark = Mark { seen: mark.seen | mark.arriving, arriving: 0 };
-            }
-            let mut next = level.end;
-            for first in level.clone().step_by(VISITS_PER_BLOCK) {
-                let visits = first..level.end.min(first + VISITS_PER_BLOCK);
-                let count = block.find_arcs(graph, marks, paths, visits, arc_count);
-                make_room(&mut paths.arcs, arc_count + count);
-                make_room(&mut paths.visits, next + count.min(marks.len()) + 1);
-                let (visits, (heads, edges)) = (&mut paths.visits[..], graph.all_arcs());
-                for (arc, &found) in paths.arcs[arc_count..].iter_mut().zip(&block.arcs[..count]) {
-                    let (tail, head) = (block.tails[found.visit()], heads[found.arc()]);
-                    *arc = PathArc { tail, head, edge: edges[found.arc()], mask: found.mask() };
-                    let arriving = &mut marks[head as usize].arriving;
-                    visits[next].node = head;
-                    next += usize::from(*arriving == 0);
-                    *arriving |= found.mask();
+    /// Lists the paths of up to [`SOURCES`] distinct sources.
+    pub(super) fn list(
+        &mut self,
+        graph: &Adjacency,
+        sources: &[u32],
+        remoteness: Option<&Remoteness>,
+    ) {
+        self.reached[..self.reached_count].iter().for_each(|&node| self.seen[node as usize] = 0);
+        self.reached_count = 0;
+        let mut lists = std::mem::take(&mut self.lists);
+        lists.iter_mut().for_each(|list| list.count = 0);
+        let mut waiting: Vec<(i32, usize)> = match remoteness {
+            Some(remoteness) => remoteness.starts(sources).zip(0..).collect(),
+            None => (0..sources.len()).map(|lane| (0, lane)).collect(),
+        };
+        waiting.sort_unstable_by(|a, b| b.cmp(a));
+        while let Some(&(mut step, _)) = waiting.last() {
+            loop {
+                while let Some((_, lane)) = waiting.pop_if(|&mut (start, _)| start == step) {
+                    self.start(sources[lane], lane);
                 }
-                arc_count += count;
+                if !self.advance() {
+                    break;
+                }
+                match sources.len() {
+                    ..=LANES => self.follow_arcs::<1>(graph, std::array::from_mut(&mut lists[0])),
+                    _ => self.follow_arcs(graph, &mut lists),
+                }
+                step += 1;
             }
-            level = level.end..next;
         }
-        paths.visit_count = level.end;
-        paths.clear_visited(marks, Mark::default());
+        self.lists = lists;
+        // Passes over the reached nodes are quicker in the order of memory.
+        if self.reached_count > self.seen.len() / 2 {
+            let nodes = (0..).zip(&self.seen).filter(|&(_, &seen)| seen != 0);
+            self.reached.iter_mut().zip(nodes).for_each(|(entry, (node, _))| *entry = node);
+        }
+    }
+
+    /// The paths of one batch of the last search's sources.
+    pub(super) fn paths(&self, batch: usize) -> Paths<'_> {
+        let ArcList { arcs, count } = &self.lists[batch];
+        Paths { arcs: &arcs[..*count], reached: &self.reached[..self.reached_count] }
+    }
+
+    /// Calls `visit(node, distance, how many of the sources lie at that distance from it)`, and lists
+    /// no paths.
+    pub(super) fn measure(
+        mut self,
+        graph: &Adjacency,
+        sources: impl Iterator<Item = u32>,
+        mut visit: impl FnMut(u32, u32, u32),
+    ) {
+        sources.enumerate().for_each(|(lane, source)| self.start(source, lane));
+        let mut distance = 0;
+        while self.advance() {
+            self.frontier.iter().for_each(|&(node, set)| visit(node, distance, set.count_ones()));
+            self.follow_arcs(graph, &mut []);
+            distance += 1;
+        }
+    }
+
+    /// Lets a source start in the next step.
+    fn start(&mut self, source: u32, lane: usize) {
+        self.next[self.next_count] = source;
+        self.next_count += usize::from(self.arriving[source as usize] == 0);
+        self.arriving[source as usize] |= 1 << lane;
+    }
+
+    /// Makes the nodes with arriving sources the frontier, and says whether there are any.
+    fn advance(&mut self) -> bool {
+        let Self { seen, arriving, frontier, next, reached, .. } = self;
+        let (seen, reached, mut count) = (&mut seen[..], &mut reached[..], self.reached_count);
+        frontier.clear();
+        frontier.extend(next[..std::mem::take(&mut self.next_count)].iter().map(|&node| {
+            let sources = std::mem::take(&mut arriving[node as usize]);
+            reached[count] = node;
+            count += usize::from(seen[node as usize] == 0);
+            seen[node as usize] |= sources;
+            (node, sources)
+        }));
+        self.reached_count = count;
+        !frontier.is_empty()
+    }
+
+    /// Follows the frontier's arcs to the nodes that its sources have not seen, and adds those arcs
+    /// to the lists of the first `N` batches.
+    fn follow_arcs<const N: usize>(&mut self, graph: &Adjacency, lists: &mut [ArcList; N]) {
+        let (arriving, next, mut next_count) = (&mut self.arriving[..], &mut self.next[..], 0);
+        let ((heads, edges), seen) = (graph.all_arcs(), &self.seen[..arriving.len()]);
+        for block in self.frontier.chunks(NODES_PER_BLOCK) {
+            let found = find_arcs(graph, block, seen, &mut self.found);
+            let mut counts = lists.each_ref().map(|list| list.count);
+            let mut arcs = lists.each_mut().map(|ArcList { arcs, count }| {
+                lengthen(arcs, *count + found.len());
+                &mut arcs[..]
+            });
+            for found in found {
+                let (head, edge) = (heads[found.arc()], edges[found.arc()]);
+                let (tail, sources) = block[found.tail()];
+                let sources = sources & !seen[head as usize];
+                for batch in 0..N {
+                    let mask = (sources >> (LANES * batch)) as Mask;
+                    arcs[batch][counts[batch]] = PathArc { ends: [tail, head], edge, mask };
+                    counts[batch] += usize::from(mask != 0);
+                }
+                next[next_count] = head;
+                next_count += usize::from(arriving[head as usize] == 0);
+                arriving[head as usize] |= sources;
+            }
+            lists.iter_mut().zip(counts).for_each(|(list, count)| list.count = count);
+        }
+        self.next_count = next_count;
     }
 }
 
-impl Block {
-    /// Finds and counts the arcs by which the sources of some visits first reach a node. `paths` has
-    /// `arcs_before` arcs so far.
-    #[inline(always)]
-    fn find_arcs(
-        &mut self,
-        graph: &Adjacency,
-        marks: &[Mark],
-        paths: &mut Paths,
-        visits: Range<usize>,
-        arcs_before: usize,
-    ) -> usize {
-        let visits = &mut paths.visits[visits];
-        make_room(&mut self.arcs, visits.iter().map(|visit| graph.degree(visit.node)).sum());
-        let (found, mut count) = (&mut self.arcs[..], 0);
-        for (index, (visit, tail)) in visits.iter_mut().zip(&mut self.tails).enumerate() {
-            let (mut arc, mask) = (FoundArc::new(graph.range(visit.node).start, index), visit.mask);
-            for &head in graph.neighbours(visit.node) {
-                let mask = mask & !marks[head as usize].seen;
-                found[count] = arc.with_mask(mask);
-                (arc, count) = (arc.next(), count + usize::from(mask != 0));
-            }
-            (*tail, visit.arcs_end) = (visit.node, arcs_before + count);
+/// The arcs by which the sources at some nodes first reach another node. `found` is a buffer.
+fn find_arcs<'a>(
+    graph: &Adjacency,
+    block: &[(u32, u64)],
+    seen: &[u64],
+    found: &'a mut Vec<FoundArc>,
+) -> &'a [FoundArc] {
+    lengthen(found, block.iter().map(|&(node, _)| graph.degree(node)).sum());
+    let (found, mut count) = (&mut found[..], 0);
+    for (index, &(tail, sources)) in block.iter().enumerate() {
+        let mut arc = FoundArc::new(graph.range(tail).start, index);
+        for &head in graph.neighbours(tail) {
+            found[count] = arc;
+            (arc, count) = (arc.next(), count + usize::from(sources & !seen[head as usize] != 0));
         }
-        count
     }
+    &found[..count]
 }

@@ -1,9 +1,10 @@
 //! Betweenness of edges and nodes: how many shortest paths run through each.
 //!
 //! The graph is first reduced to a core, without its pendant trees and with twin nodes merged
-//! (`reduction`, `twins`, `core_graph`). For each batch of 16 close sources, one search lists the arcs
-//! on their shortest paths (`paths`, `hop_paths`, `weighted_paths`). Brandes' two passes then run over
-//! those arcs alone, for the whole batch at once (`brandes`, `counts`), and `summation` adds up the batches.
+//! (`reduction`, `twins`, `core_graph`). For each batch of 16 close sources, a search lists the arcs
+//! on their shortest paths (`paths`, `hop_paths`, `remoteness`, `weighted_paths`). Brandes' two passes
+//! then run over those arcs alone, for the whole batch at once (`brandes`, `counts`), and `summation`
+//! adds up the batches.
 
 mod brandes;
 mod core_graph;
@@ -13,6 +14,7 @@ mod hop_paths;
 mod nodes;
 mod paths;
 mod reduction;
+mod remoteness;
 mod sampled;
 mod summation;
 mod twins;

@@ -5,12 +5,12 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::brandes::Batch;
+use super::brandes::{Batch, Scratch};
 use super::core_graph::{Core, Scored, Sums};
 use super::counts::{Counts, Huge};
-use super::hop_paths::HopSearch;
-use super::paths::Paths;
+use super::hop_paths::{HopSearch, SOURCES};
 use super::reduction::{Expanded, Reduction};
+use super::remoteness::Remoteness;
 use super::weighted_paths::{BatchSearch, SingleSearch};
 use crate::graph::Csr;
 use crate::memory::check_memory;
@@ -22,15 +22,13 @@ use crate::{Progress, Result};
 /// The number 1 in fixed point. Sums stay under 2⁶², so 63 of 128 bits are free for the fraction.
 const FIXED_ONE: f64 = (1u64 << 63) as f64;
 
-/// A breadth-first search that visits each node more often than this, as on a long thin graph, is
-/// slower than the search for graphs with lengths. The value is a rough break-even point, between
-/// the two or three visits on a small world and the 16 on a ring.
-const MOST_VISITS_PER_NODE: usize = 10;
+/// With fewer sources than this, head starts save less than finding them costs.
+const LEAST_STAGGERED_SOURCES: usize = 8 * SOURCES;
 
 /// A task ends with a pass over its components' sums, so long tasks are cheaper, but many tasks keep
 /// the threads evenly loaded. Tasks grow, up to the second limit, only while there are this many.
 const LEAST_TASKS: usize = 32;
-const MOST_BATCHES_PER_TASK: usize = 8;
+const MOST_BATCHES_PER_TASK: usize = 16;
 
 fn to_fixed(sum: f64) -> u128 {
     let whole = sum as i64;
@@ -49,7 +47,8 @@ pub(super) fn sum_over_sources(
 ) -> Result<Vec<u128>> {
     let weighted = (0..).zip(&core.sources).filter(|&(_, &weight)| weight > 0.0);
     let sources: Vec<u32> = weighted.map(|(node, _)| node).collect();
-    let size = LANES * (sources.len() / (LANES * LEAST_TASKS)).clamp(1, MOST_BATCHES_PER_TASK);
+    let batches = (sources.len() / (LANES * LEAST_TASKS)).clamp(1, MOST_BATCHES_PER_TASK);
+    let size = LANES * batches.next_power_of_two();
     let tasks = shard.dealt(sources.len().div_ceil(size));
     let tasks: Vec<&[u32]> = tasks.map(|task| &sources[chunk(task, size, sources.len())]).collect();
     let count = tasks.iter().map(|task| task.len()).sum();
@@ -57,19 +56,29 @@ pub(super) fn sum_over_sources(
     let tracker = progress.start(name, count)?;
     let work = count.saturating_mul(core.shape.graph.arc_count())
         / if core.shape.lengths.is_some() { 1 } else { 2 };
-    let per_worker = 500 * core.sources.len() + 80 * core.shape.edges.len();
+    let lists = if core.shape.lengths.is_some() { 1 } else { size.min(SOURCES) / LANES };
+    let per_worker = 600 * core.sources.len() + (30 + 50 * lists) * core.shape.edges.len();
     check_memory(name, per_worker * threads_for(work).min(tasks.len()))?;
+    let is_staggered = core.shape.lengths.is_none() && sources.len() >= LEAST_STAGGERED_SOURCES;
+    let remoteness = is_staggered.then(|| Remoteness::new(&core.shape));
     let new_worker = || Worker::new(core);
     let workers = run_tasks(tasks.len(), work, new_worker, |worker, task| {
-        // What a batch finds out about the graph serves only its own task, so that the result does not
-        // depend on which thread had which tasks before.
-        (worker.is_thin, worker.overflows) = (false, false);
-        for batch in tasks[task].chunks(LANES) {
-            let left_out = worker.add_batch(batch);
-            for lane in (0..batch.len()).filter(|lane| left_out >> lane & 1 == 1) {
-                worker.add_source(batch[lane]);
+        // An overflow counts only for its own task, so that the result does not depend on which
+        // thread had which tasks before.
+        worker.overflows = false;
+        for sources in tasks[task].chunks(SOURCES) {
+            let is_thin = remoteness.as_ref().is_some_and(|graph| graph.is_thin_at(sources[0]));
+            let by_hops = core.shape.lengths.is_none() && !is_thin && !worker.overflows;
+            if by_hops {
+                worker.hop_search.list(&core.shape.graph, sources, remoteness.as_ref());
             }
-            tracker.advance(batch.len())?;
+            for (index, batch) in sources.chunks(LANES).enumerate() {
+                let left_out = worker.add_batch(batch, by_hops.then_some(index));
+                for lane in (0..batch.len()).filter(|lane| left_out >> lane & 1 == 1) {
+                    worker.add_source(batch[lane]);
+                }
+                tracker.advance(batch.len())?;
+            }
         }
         worker.finish_task(tasks[task]);
         Ok(())
@@ -95,18 +104,14 @@ pub(super) fn expand_totals(
 /// One thread's searches and sums. Buffers that a graph may not need are made on first use.
 struct Worker<'a> {
     core: &'a Core,
-    paths: Paths,
     hop_search: HopSearch,
     batch_search: Option<BatchSearch>,
     single_search: Option<SingleSearch>,
     /// A length of 1 for each arc, for searching a thin graph as if it had lengths.
     unit_lengths: Vec<f64>,
-    /// Path counts by node, which are zero between searches.
-    batch_counts: Vec<Stored>,
-    single_counts: Vec<f64>,
-    huge_counts: Vec<Huge>,
-    /// Whether a batch has passed [`MOST_VISITS_PER_NODE`].
-    is_thin: bool,
+    batch_counts: Scratch<Stored>,
+    single_counts: Scratch<f64>,
+    huge_counts: Scratch<Huge>,
     /// Whether path counts have passed the range of a float.
     overflows: bool,
     /// The current task's sums, and the finished tasks' in fixed point.
@@ -118,15 +123,13 @@ impl<'a> Worker<'a> {
     fn new(core: &'a Core) -> Self {
         Self {
             core,
-            paths: Paths::default(),
             hop_search: HopSearch::new(core.sources.len()),
             batch_search: None,
             single_search: None,
             unit_lengths: Vec::new(),
-            batch_counts: Vec::new(),
-            single_counts: Vec::new(),
-            huge_counts: Vec::new(),
-            is_thin: false,
+            batch_counts: Scratch::default(),
+            single_counts: Scratch::default(),
+            huge_counts: Scratch::default(),
             overflows: false,
             sums: Sums::zeros(core),
             totals: vec![0; Sums::size(core)],
@@ -134,28 +137,26 @@ impl<'a> Worker<'a> {
     }
 
     /// Adds the paths from a batch of sources, and returns those that need a search of their own.
-    fn add_batch(&mut self, sources: &[u32]) -> Mask {
+    /// `searched` is the batch's index in the last search by hops, if it was part of that.
+    fn add_batch(&mut self, sources: &[u32], searched: Option<usize>) -> Mask {
         let (core, graph) = (self.core, &self.core.shape.graph);
         if self.overflows {
             return Mask::MAX;
         }
-        if self.is_thin {
-            self.unit_lengths.resize(graph.arc_count(), 1.0);
-        }
-        let mut left_out = 0;
-        if let Some(lengths) =
-            core.shape.lengths.as_ref().or(self.is_thin.then_some(&self.unit_lengths))
-        {
-            let search =
-                self.batch_search.get_or_insert_with(|| BatchSearch::new(graph.node_count()));
-            left_out = search.list(graph, lengths, sources, &mut self.paths);
-        } else {
-            self.hop_search.list(graph, sources, &mut self.paths);
-            let visits = self.paths.visits();
-            let pairs: usize = visits.iter().map(|visit| visit.mask.count_ones() as usize).sum();
-            self.is_thin = visits.len() * sources.len() > pairs * MOST_VISITS_PER_NODE;
-        }
-        let batch = Batch { core, paths: &self.paths, sources, listed: !left_out };
+        let (paths, left_out) = match searched {
+            Some(index) => (self.hop_search.paths(index), 0),
+            None => {
+                let lengths = core.shape.lengths.as_ref().unwrap_or_else(|| {
+                    self.unit_lengths.resize(graph.arc_count(), 1.0);
+                    &self.unit_lengths
+                });
+                let search =
+                    self.batch_search.get_or_insert_with(|| BatchSearch::new(graph.node_count()));
+                let left_out = search.list(graph, lengths, sources);
+                (search.paths(), left_out)
+            }
+        };
+        let batch = Batch { core, paths, sources, listed: !left_out };
         let (sums, counts) = (&mut self.sums, &mut self.batch_counts);
         self.overflows =
             !dispatch!(Level::new(), simd => batch.add_to(sums, Lanes::splat(simd, 0.0), counts));
@@ -163,15 +164,16 @@ impl<'a> Worker<'a> {
     }
 
     fn add_source(&mut self, source: u32) {
-        let Self { core, paths, sums, .. } = self;
+        let Self { core, sums, .. } = self;
         let graph = &core.shape.graph;
-        if let Some(lengths) = &core.shape.lengths {
+        let paths = if let Some(lengths) = &core.shape.lengths {
             let search =
                 self.single_search.get_or_insert_with(|| SingleSearch::new(graph.node_count()));
-            search.list(graph, lengths, source, paths);
+            search.list(graph, lengths, source)
         } else {
-            self.hop_search.list(graph, &[source], paths);
-        }
+            self.hop_search.list(graph, &[source], None);
+            self.hop_search.paths(0)
+        };
         let batch = Batch { core, paths, sources: &[source], listed: 1 };
         if !batch.add_to(sums, 0.0, &mut self.single_counts) {
             batch.add_to(sums, Huge::ZERO, &mut self.huge_counts);

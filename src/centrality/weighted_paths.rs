@@ -7,7 +7,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::paths::{PathArc, Paths, Visit, make_room};
+use super::paths::{PathArc, Paths, lengthen};
 use crate::graph::Adjacency;
 use crate::search::{Dijkstra, LANES, LaneSearch, Lanes, Mask, Stored};
 
@@ -54,6 +54,9 @@ pub(super) struct BatchSearch {
     nodes: Vec<Node>,
     /// The arcs that are tight for any source.
     arcs: Vec<PathArc>,
+    /// The same arcs as they are visited. The first `listed_count` belong to the last search.
+    listed: Vec<PathArc>,
+    listed_count: usize,
     /// For each node and source, how many tight arcs into the node are not listed yet. It is kept
     /// only where paths tie.
     waiting: Vec<Stored>,
@@ -69,6 +72,8 @@ impl BatchSearch {
             search: LaneSearch::new(nodes),
             nodes: vec![Node::default(); nodes],
             arcs: Vec::new(),
+            listed: Vec::new(),
+            listed_count: 0,
             waiting: Vec::new(),
             order: Vec::new(),
             due: Vec::new(),
@@ -78,13 +83,7 @@ impl BatchSearch {
     /// Lists the sources' paths, and returns the sources that need a [`SingleSearch`] instead. Such a
     /// source has an arc whose length vanishes in a sum, or which is so nearly tight that only the
     /// paths' numbers of hops can decide.
-    pub(super) fn list(
-        &mut self,
-        graph: &Adjacency,
-        lengths: &[f64],
-        sources: &[u32],
-        paths: &mut Paths,
-    ) -> Mask {
+    pub(super) fn list(&mut self, graph: &Adjacency, lengths: &[f64], sources: &[u32]) -> Mask {
         self.search.run(graph, lengths, sources);
         let level = Level::new();
         let doubtful = dispatch!(level, simd => self.find_tight_arcs(simd, graph, lengths));
@@ -99,8 +98,12 @@ impl BatchSearch {
             node.ready = (1 << lane) & !doubtful;
             self.due[node.rank as usize / 64] |= 1 << (node.rank % 64);
         }
-        dispatch!(level, simd => self.visit_by_rank(simd, paths));
+        dispatch!(level, simd => self.visit_by_rank(simd));
         doubtful
+    }
+
+    pub(super) fn paths(&self) -> Paths<'_> {
+        Paths { arcs: &self.listed[..self.listed_count], reached: self.search.reached() }
     }
 
     /// Finds each node's tight arcs, and returns the sources for which one is in doubt.
@@ -110,7 +113,7 @@ impl BatchSearch {
         let least_error = Lanes::splat(simd, rounding_error(1, 1));
         let greatest_error =
             Lanes::splat(simd, rounding_error(reached.len() as u32, reached.len() as u32));
-        make_room(&mut self.arcs, graph.arc_count());
+        lengthen(&mut self.arcs, graph.arc_count());
         let (nodes, arcs) = (&mut self.nodes[..], &mut self.arcs[..]);
         reached.iter().for_each(|&node| nodes[node as usize] = Node::default());
         let (mut count, mut doubtful) = (0, 0);
@@ -122,13 +125,13 @@ impl BatchSearch {
                 let excess = from + Lanes::splat(simd, length) - to;
                 let mask = excess.below(to * greatest_error);
                 doubtful |= mask & !(excess.at_most(to * least_error) & from.below(to));
-                arcs[count] = PathArc { tail, head, edge, mask };
+                arcs[count] = PathArc { ends: [tail, head], edge, mask };
                 count += usize::from(mask != 0);
             }
             nodes[tail as usize].arcs = [first as u32, count as u32];
         }
         for arc in &arcs[..count] {
-            let head = &mut nodes[arc.head as usize];
+            let head = &mut nodes[arc.head()];
             head.tied |= head.entered & arc.mask;
             head.entered |= arc.mask;
         }
@@ -155,7 +158,7 @@ impl BatchSearch {
         reached.iter().for_each(|&node| self.waiting[node as usize] = Stored([0.0; LANES]));
         let count = reached.last().map_or(0, |&last| self.nodes[last as usize].arcs[1]);
         for arc in &self.arcs[..count as usize] {
-            let waiting = &mut self.waiting[arc.head as usize];
+            let waiting = &mut self.waiting[arc.head()];
             let old = Lanes::load(simd, waiting);
             (old + Lanes::splat(simd, 1.0)).within(arc.mask, old).store(waiting);
         }
@@ -163,9 +166,9 @@ impl BatchSearch {
 
     /// Visits the node of lowest rank that has ready sources, until no node has any.
     #[inline(always)]
-    fn visit_by_rank<S: Simd>(&mut self, simd: S, paths: &mut Paths) {
+    fn visit_by_rank<S: Simd>(&mut self, simd: S) {
         let (nodes, due) = (&mut self.nodes[..], &mut self.due[..]);
-        let (mut word, mut visit_count, mut arc_count) = (0, 0, 0);
+        let (mut word, mut arc_count) = (0, 0);
         while let Some(&bits) = due.get(word) {
             if bits == 0 {
                 word += 1;
@@ -175,17 +178,16 @@ impl BatchSearch {
             let node = self.order[64 * word + bits.trailing_zeros() as usize].node();
             let (mask, [first, end]) =
                 (std::mem::take(&mut nodes[node as usize].ready), nodes[node as usize].arcs);
-            make_room(&mut paths.arcs, arc_count + (end - first) as usize);
-            let (listed, start) = (&mut paths.arcs[..], arc_count);
+            lengthen(&mut self.listed, arc_count + (end - first) as usize);
+            let (listed, start) = (&mut self.listed[..], arc_count);
             for arc in &self.arcs[first as usize..end as usize] {
                 listed[arc_count] = PathArc { mask: arc.mask & mask, ..*arc };
                 arc_count += usize::from(arc.mask & mask != 0);
             }
             for arc in &listed[start..arc_count] {
-                let (head, mut ready) = (&mut nodes[arc.head as usize], arc.mask);
+                let (head, mut ready) = (&mut nodes[arc.head()], arc.mask);
                 if head.tied & arc.mask != 0 {
-                    let (waiting, tied) =
-                        (&mut self.waiting[arc.head as usize], head.tied & arc.mask);
+                    let (waiting, tied) = (&mut self.waiting[arc.head()], head.tied & arc.mask);
                     let (old, one) = (Lanes::load(simd, waiting), Lanes::splat(simd, 1.0));
                     (old - one).within(tied, old).store(waiting);
                     ready &= !tied | old.at_most(one);
@@ -194,63 +196,50 @@ impl BatchSearch {
                 due[head.rank as usize / 64] |= u64::from(ready != 0) << (head.rank % 64);
                 word = word.min(head.rank as usize / 64);
             }
-            make_room(&mut paths.visits, visit_count + 1);
-            paths.visits[visit_count] = Visit { node, mask, arcs_end: arc_count };
-            visit_count += 1;
         }
-        paths.visit_count = visit_count;
+        self.listed_count = arc_count;
     }
 }
 
 /// One thread's search from a single source, which counts hops and so can decide every tie.
 pub(super) struct SingleSearch {
     search: Dijkstra,
-    /// Each node's position in the order in which the search settled them.
+    /// The nodes in the order in which the search settled them, and each node's position there.
+    settled: Vec<u32>,
     ranks: Vec<u32>,
+    arcs: Vec<PathArc>,
 }
 
 impl SingleSearch {
     pub(super) fn new(nodes: usize) -> Self {
-        Self { search: Dijkstra::new(nodes), ranks: vec![0; nodes] }
+        let (search, ranks) = (Dijkstra::new(nodes), vec![0; nodes]);
+        Self { search, settled: Vec::new(), ranks, arcs: Vec::new() }
     }
 
-    pub(super) fn list(
-        &mut self,
-        graph: &Adjacency,
-        lengths: &[f64],
-        source: u32,
-        paths: &mut Paths,
-    ) {
-        make_room(&mut paths.visits, graph.node_count());
-        make_room(&mut paths.arcs, graph.arc_count());
-        let (visits, arcs, ranks) =
-            (&mut paths.visits[..], &mut paths.arcs[..], &mut self.ranks[..]);
-        let mut count = 0;
-        self.search.run(graph, lengths, &[source], |node, _| {
-            visits[count] = Visit { node, mask: 1, arcs_end: 0 };
-            ranks[node as usize] = count as u32;
-            count += 1;
+    pub(super) fn list(&mut self, graph: &Adjacency, lengths: &[f64], source: u32) -> Paths<'_> {
+        let Self { search, settled, ranks, arcs } = self;
+        settled.clear();
+        arcs.clear();
+        search.run(graph, lengths, &[source], |node, _| {
+            ranks[node as usize] = settled.len() as u32;
+            settled.push(node);
             true
         });
-        paths.visit_count = count;
-        let (distances, hops) = (self.search.distances(), self.search.hops());
-        // No path has more hops than there are visits, which rules out most arcs without reading `hops`.
-        let loosest = 1.0 + rounding_error(count as u32, count as u32);
-        let mut arc_count = 0;
-        for (rank, visit) in (0..).zip(&mut visits[..count]) {
-            let tail = visit.node;
+        let (distances, hops) = (search.distances(), search.hops());
+        // No path has more hops than there are nodes, which rules out most arcs without reading `hops`.
+        let loosest = 1.0 + rounding_error(settled.len() as u32, settled.len() as u32);
+        for (rank, &tail) in (0..).zip(&*settled) {
             for ((head, edge), length) in graph.arcs(tail).zip(&lengths[graph.range(tail)]) {
                 let (through, shortest) =
                     (distances[tail as usize] + length, distances[head as usize]);
                 if through <= shortest * loosest {
                     let error = rounding_error(hops[tail as usize] + 1, hops[head as usize]);
                     if ranks[head as usize] > rank && through - shortest <= shortest * error {
-                        arcs[arc_count] = PathArc { tail, head, edge, mask: 1 };
-                        arc_count += 1;
+                        arcs.push(PathArc { ends: [tail, head], edge, mask: 1 });
                     }
                 }
             }
-            visit.arcs_end = arc_count;
         }
+        Paths { arcs, reached: settled }
     }
 }

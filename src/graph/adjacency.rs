@@ -26,6 +26,12 @@ impl Adjacency {
         Self::from_arcs(nodes, (0..).zip(ends).map(|(edge, &[u, v])| [(u, v, edge), (v, u, edge)]))
     }
 
+    /// The same arcs, each listed at its other end.
+    pub(crate) fn reversed(&self) -> Self {
+        let from = |node| self.arcs(node).map(move |(other, edge)| [(other, node, edge)]);
+        Self::from_arcs(self.node_count(), (0..self.node_count() as u32).flat_map(from))
+    }
+
     /// A stable counting sort of `(node, neighbour, edge)` triples, given `K` at a time.
     pub(crate) fn from_arcs<const K: usize>(
         nodes: usize,

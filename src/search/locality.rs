@@ -22,6 +22,8 @@ pub(crate) struct Clustered {
     pub(crate) component_starts: Vec<(usize, usize)>,
     /// The lengths in arc order, or `None` if they are all equal, so that hops can stand for them.
     pub(crate) lengths: Option<Vec<f64>>,
+    /// Whether the graph has no lengths and is bipartite, so that each ball keeps to one colour.
+    pub(crate) is_bipartite: bool,
 }
 
 impl Clustered {
@@ -32,7 +34,7 @@ impl Clustered {
         let is_changed = csr.is_directed() || ends.len() < csr.edge_count();
         let symmetric = is_changed.then(|| Adjacency::symmetric(csr.node_count(), &ends));
         let bipartite = if lengths.is_some() { Bipartite::Mix } else { Bipartite::Separate };
-        let (nodes, starts) =
+        let Clusters { order: nodes, component_starts: starts, is_bipartite } =
             cluster_nodes(symmetric.as_ref().unwrap_or(&csr.outgoing), ball, bipartite);
         drop(symmetric);
         let mut new_indices = vec![NONE; csr.node_count()];
@@ -57,7 +59,7 @@ impl Clustered {
         let graph = list(nodes.len(), &ends);
         let lengths = lengths.map(|lengths| graph.per_arc(&gather(&lengths, &edges)));
         let component_starts = starts.into_iter().map(|node| (node, first_edges[node])).collect();
-        Self { graph, nodes, edges, component_starts, lengths }
+        Self { graph, nodes, edges, component_starts, lengths, is_bipartite }
     }
 }
 
@@ -81,16 +83,20 @@ fn colour(graph: &Adjacency, component: &[u32], colours: &mut [u8]) -> bool {
     })
 }
 
-/// Lists the nodes that have edges so that each aligned run of `size` is a ball of close nodes.
-/// Also returns where each component starts in that list.
-pub(crate) fn cluster_nodes(
-    symmetric: &Adjacency,
-    size: usize,
-    bipartite: Bipartite,
-) -> (Vec<u32>, Vec<usize>) {
+pub(crate) struct Clusters {
+    /// The nodes that have edges.
+    pub(crate) order: Vec<u32>,
+    /// Where each component starts in that list, and last, its length.
+    component_starts: Vec<usize>,
+    /// Whether the colours of every component were kept apart.
+    is_bipartite: bool,
+}
+
+/// Orders the nodes so that each aligned run of `size` is a ball of close nodes.
+pub(crate) fn cluster_nodes(symmetric: &Adjacency, size: usize, bipartite: Bipartite) -> Clusters {
     let nodes = symmetric.node_count();
     let mut order = Vec::with_capacity(nodes);
-    let mut component_starts = vec![0];
+    let (mut component_starts, mut are_bipartite) = (vec![0], true);
 
     let mut search = Search {
         marks: vec![NONE; nodes],
@@ -106,6 +112,7 @@ pub(crate) fn cluster_nodes(
         search.run(symmetric, root, &mut component, |_, _| true);
         let is_bipartite =
             bipartite == Bipartite::Separate && colour(symmetric, &component, &mut colours);
+        are_bipartite &= is_bipartite;
         // From the rim inwards, so that no ball is made of stragglers left far apart.
         for &seed in component.iter().rev() {
             if !search.ordered[seed as usize] {
@@ -122,7 +129,7 @@ pub(crate) fn cluster_nodes(
         }
         component_starts.push(order.len());
     }
-    (order, component_starts)
+    Clusters { order, component_starts, is_bipartite: are_bipartite }
 }
 
 /// Breadth-first search whose marks need no clearing.

@@ -141,8 +141,8 @@ impl<'a> Transporter<'a> {
     fn with_limits(csr: &'a Csr, edges: &'a [u32], options: &'a Ollivier, limits: Limits) -> Self {
         let symmetric =
             csr.is_directed().then(|| Adjacency::symmetric(csr.node_count(), &csr.ends));
-        let (order, _) =
-            cluster_nodes(symmetric.as_ref().unwrap_or(&csr.outgoing), LANES, Bipartite::Mix);
+        let order =
+            cluster_nodes(symmetric.as_ref().unwrap_or(&csr.outgoing), LANES, Bipartite::Mix).order;
         let mut ranks = vec![0; csr.node_count()];
         (0..).zip(&order).for_each(|(rank, &node)| ranks[node as usize] = rank);
         let is_pendant = match options.coupling {
