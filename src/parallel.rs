@@ -100,6 +100,10 @@ impl SharedValues {
         Self(map_indices(count, |_| AtomicU64::new(0)))
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     #[inline]
     pub(crate) fn set(&self, index: u32, value: f64) {
         self.set_at(index as usize, value);
@@ -114,6 +118,11 @@ impl SharedValues {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> f64 {
         f64::from_bits(self.0[index].load(Relaxed))
+    }
+
+    /// This conversion and its reverse keep the memory, and the compiler makes nothing of them.
+    pub(crate) fn from_vec(values: Vec<f64>) -> Self {
+        Self(values.into_iter().map(|value| AtomicU64::new(value.to_bits())).collect())
     }
 
     pub(crate) fn into_vec(self) -> Vec<f64> {

@@ -1,16 +1,19 @@
 //! Exact optimal transport between two discrete measures: the inner problem of Ollivier curvature.
 
 pub(crate) mod bit_flow;
+mod lockstep;
 mod lp;
 mod narrow;
 mod problem;
+mod queue;
 mod simplex;
 mod solve;
 mod wasserstein;
 
 pub use problem::Move;
 use problem::Problem;
-pub(crate) use problem::{MAX_ROUTES, check_size};
+pub(crate) use problem::{MAX_ROUTES, Point, TabledProblem, check_size};
+pub(crate) use queue::Queue;
 pub use solve::Solver;
 pub(crate) use solve::Workspace;
 pub use wasserstein::{Plan, Transport, wasserstein};

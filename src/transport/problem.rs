@@ -40,6 +40,28 @@ impl Problem {
     }
 }
 
+/// A supply or a demand of a [`TabledProblem`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Point {
+    pub(crate) mass: f64,
+    pub(crate) offset: usize,
+}
+
+/// A problem whose costs lie in a larger table, each at the sum of its two points' offsets.
+#[derive(Clone, Copy)]
+pub(crate) struct TabledProblem<'a> {
+    pub(crate) supplies: &'a [Point],
+    pub(crate) demands: &'a [Point],
+    pub(crate) table: &'a [f64],
+}
+
+impl TabledProblem<'_> {
+    #[inline(always)]
+    pub(super) fn cost(&self, from: &Point, to: &Point) -> f64 {
+        self.table[from.offset + to.offset]
+    }
+}
+
 /// Mass that goes from one point to another. The points are indices, or nodes of a graph.
 ///
 /// ```

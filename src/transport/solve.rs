@@ -3,7 +3,7 @@
 use strum::{EnumIter, EnumMessage, IntoStaticStr};
 
 use super::simplex::Simplex;
-use super::{Move, Problem, lp, narrow};
+use super::{Move, Problem, TabledProblem, lp, narrow};
 use crate::Result;
 use crate::choice::named_choice;
 use crate::progress::Tracker;
@@ -71,6 +71,31 @@ impl Workspace {
             _ => return self.solve_with_potentials(solver, basis, tracker),
         }
         Ok(problem.cost_of(moves))
+    }
+
+    /// As [`Self::solve`], for a problem that is not in the workspace. It may leave no plan.
+    #[inline]
+    pub(crate) fn solve_tabled(
+        &mut self,
+        tabled: TabledProblem<'_>,
+        solver: Solver,
+        basis: Option<&mut Vec<u32>>,
+        tracker: &Tracker<'_>,
+    ) -> Result<f64> {
+        if let ([only], others) | (others, [only]) = (tabled.supplies, tabled.demands) {
+            return Ok(others.iter().fold(0.0, |sum, to| sum + to.mass * tabled.cost(only, to)));
+        }
+        let Problem { supplies, demands, costs } = &mut self.problem;
+        for (masses, points) in [(supplies, tabled.supplies), (demands, tabled.demands)] {
+            masses.clear();
+            masses.extend(points.iter().map(|point| point.mass));
+        }
+        costs.clear();
+        for from in tabled.supplies {
+            let row = &tabled.table[from.offset..];
+            costs.extend(tabled.demands.iter().map(|to| row[to.offset]));
+        }
+        self.solve(solver, basis, tracker)
     }
 
     /// As [`Self::solve`], but the simplex runs on any problem, and is left with its dual values.

@@ -26,9 +26,12 @@ const MAX_BUDGETS: usize = 8;
 /// receivers. It was set by judgement.
 const LARGE_TABLE: usize = 256;
 
-/// A table with this many rows interleaves them in eights, so that a cache line holds one sender's
-/// distances to eight receivers. An edge needs few of the senders, and so reads fewer lines.
-const LEAST_INTERLEAVED_ROWS: usize = 64;
+/// A sender's distances to this many consecutive rows lie side by side, and fill a vector.
+pub(super) const ROWS_PER_VECTOR: usize = 8;
+
+/// A table with more rows than this is cut into strips of one vector's rows, so that a search writes
+/// to consecutive cache lines. A smaller one is a single strip, which needs no padding.
+const MAX_STRIP_ROWS: usize = 32;
 
 pub(super) struct Table {
     pub(super) owner: u32,
@@ -36,8 +39,8 @@ pub(super) struct Table {
     senders: Range<usize>,
     /// Where its distances start.
     start: usize,
-    /// The base-2 logarithm of the number of rows that are interleaved.
-    interleaving: u32,
+    /// The number of rows in a strip. Each strip holds its distances sender by sender.
+    strip_rows: usize,
 }
 
 /// One edge `y → owner`.
@@ -162,8 +165,10 @@ impl<'a> Batches<'a> {
             entries[node as usize].neighbour = neighbour;
             rows += usize::from(kernel.is_tabled_neighbour(owner, node));
         }
-        let interleaving = if rows < LEAST_INTERLEAVED_ROWS { 0 } else { 3 };
-        let rows = rows.next_multiple_of(1 << interleaving);
+        let (strip_rows, rows) = match rows {
+            ..=MAX_STRIP_ROWS => (rows, rows),
+            _ => (ROWS_PER_VECTOR, rows.next_multiple_of(ROWS_PER_VECTOR)),
+        };
         entries[owner as usize].sender = 0;
         batch.senders.push(owner);
         for (next_arc, (y, edge)) in edges {
@@ -185,12 +190,7 @@ impl<'a> Batches<'a> {
         }
         batch.senders[first..].iter().for_each(|&node| entries[node as usize] = ABSENT);
         view.closed_neighbourhood(owner).for_each(|node| entries[node as usize] = ABSENT);
-        batch.tables.push(Table {
-            owner,
-            senders: first..batch.senders.len(),
-            start,
-            interleaving,
-        });
+        batch.tables.push(Table { owner, senders: first..batch.senders.len(), start, strip_rows });
 
         // A table with one entry holds only the owner's distance to itself.
         let receivers = view
@@ -331,13 +331,14 @@ impl Table {
     /// Where a receiver's row starts among the batch's distances.
     #[inline]
     pub(super) fn row(&self, row: usize) -> usize {
-        let first = row >> self.interleaving << self.interleaving;
+        let first =
+            if self.strip_rows == ROWS_PER_VECTOR { row - row % ROWS_PER_VECTOR } else { 0 };
         self.start + first * self.senders.len() + (row - first)
     }
 
     /// How far a sender's distance lies from the start of each row.
     #[inline]
     pub(super) fn column(&self, sender: u32) -> usize {
-        (sender as usize) << self.interleaving
+        sender as usize * self.strip_rows
     }
 }

@@ -6,14 +6,18 @@
 //! every route passes y moves to y. Most of a hub's neighbours, and on roads most whole problems,
 //! vanish in this way.
 
-use super::Context;
-use super::batch::{Batch, Job};
+use std::sync::PoisonError;
+
+use fearless_simd::{Level, Simd, dispatch, f64x8, prelude::*};
+
+use super::batch::{Batch, Job, ROWS_PER_VECTOR, Table};
+use super::{Context, Results};
 use crate::Result;
 use crate::curvature::ollivier::Coupling;
 use crate::curvature::ollivier::coupling::average_cost;
 use crate::graph::NONE;
-use crate::parallel::SharedValues;
-use crate::transport::Workspace;
+use crate::transport::bit_flow::set_bits;
+use crate::transport::{Point, Queue, Solver, TabledProblem, Workspace};
 
 /// A route is a shortcut if it is shorter than the way round by more than the rounding of their sums.
 pub(super) const SHORTCUT: f64 = 1.0 - 4.0 * f64::EPSILON;
@@ -23,10 +27,12 @@ pub(super) const SHORTCUT: f64 = 1.0 - 4.0 * f64::EPSILON;
 pub(super) struct Tables<'a> {
     pub(super) context: Context<'a>,
     pub(super) batch: &'a Batch<'a>,
-    pub(super) distances: &'a SharedValues,
+    pub(super) distances: &'a [f64],
+    pub(super) results: &'a Results,
 }
 
 /// What moving the measures of an edge costs, and the distance between its ends.
+#[derive(Clone, Copy)]
 pub(super) struct Solution {
     pub(super) cost: f64,
     pub(super) distance: f64,
@@ -34,18 +40,20 @@ pub(super) struct Solution {
 
 #[derive(Clone, Copy)]
 struct Sender {
-    /// How far its distance lies from the start of each of the table's rows.
-    index: usize,
-    supply: f64,
+    point: Point,
     /// The length of its arc to y, and its distance to x.
     to_y: f64,
     to_x: f64,
+    /// Whether one of its routes beats the way through y.
+    has_shortcut: bool,
 }
 
 /// One thread's buffers, and what it has prepared for the current table.
 #[derive(Default)]
 pub(super) struct EdgeSolver {
     workspace: Workspace,
+    /// The edges whose problems wait to be solved together, each with the cost of the rest.
+    queue: Queue<(u32, Solution)>,
     /// The owner that it has prepared for.
     owner: Option<u32>,
     /// The measures of x and of y, in arc order.
@@ -61,18 +69,15 @@ pub(super) struct EdgeSolver {
     /// For each row, its demand less what the current edge's senders hold there.
     deficits: Vec<f64>,
     senders: Vec<Sender>,
-    /// For each receiver that is left in the problem, its distances from all the senders.
-    gathered: Vec<f64>,
-    /// For each sender, the most that one of its routes saves against the way through y.
-    savings: Vec<f64>,
-    /// The senders that are left in the problem.
-    columns: Vec<usize>,
+    /// The receivers and the senders that are left in the problem.
+    open_rows: Vec<Point>,
+    open_columns: Vec<Point>,
 }
 
 impl EdgeSolver {
     /// Prepares for the edges of one table.
     pub(super) fn start(&mut self, tables: Tables<'_>, table: u32) {
-        let Tables { context, batch, distances } = tables;
+        let Tables { context, batch, distances, .. } = tables;
         let (view, table) = (context.view, &batch.tables[table as usize]);
         let x = table.owner;
         // A hub's edges span many tasks, and preparing for each would take quadratic time.
@@ -92,38 +97,60 @@ impl EdgeSolver {
                 self.row_demands[0] += demand;
                 pendant_cost += demand * length;
             } else {
-                other_cost += demand * distances.get(table.row(self.row_demands.len()));
+                other_cost += demand * distances[table.row(self.row_demands.len())];
                 self.rows.push(self.row_demands.len() as u32);
                 self.row_demands.push(demand);
             }
         }
+        self.row_demands.resize(self.row_demands.len().next_multiple_of(ROWS_PER_VECTOR), 0.0);
         (self.pendant_cost, self.spreading_cost) = (pendant_cost, pendant_cost + other_cost);
     }
 
-    /// Solves one of the current table's edges. `basis` warm-starts the simplex.
-    pub(super) fn solve(
-        &mut self,
-        tables: Tables<'_>,
-        job: &Job,
-        basis: Option<&mut Vec<u32>>,
-    ) -> Result<Solution> {
-        let Tables { context: context @ Context { kernel, .. }, batch, distances } = tables;
+    /// Scores one of the current table's edges, now or by the next [`Self::finish`].
+    pub(super) fn score(&mut self, tables: Tables<'_>, job: &Job) -> Result<()> {
+        let Tables { context: context @ Context { kernel, .. }, batch, distances, results } =
+            tables;
         let (table, entries) = (&batch.tables[job.table as usize], batch.entries(job));
         context.walk.one_step(context.idleness, batch.view.reversed(), job.y, &mut self.supplies);
         if kernel.is_pendant_edge([job.y, table.owner]) {
-            return Ok(self.solve_pendant(tables, job));
+            results.set(context, job.edge, self.solve_pendant(tables, job));
+            return Ok(());
         }
-        let distance = distances.get(table.row(0) + table.column(entries[0].sender));
+        let distance = distances[table.row(0) + table.column(entries[0].sender)];
         let cost = match kernel.options.coupling {
             Coupling::Average => average_cost(&self.supplies, &self.demands, |from, to| {
-                distances.get(table.row(to) + table.column(entries[from].sender))
+                distances[table.row(to) + table.column(entries[from].sender)]
             }),
             Coupling::Optimal => {
-                let paid = self.shrink(tables, job);
-                paid + self.workspace.solve(kernel.options.solver, basis, context.tracker)?
+                let (cost, solver) = (self.shrink(tables, job), kernel.options.solver);
+                // The receivers are the problem's supplies, since the cost is the same in either direction.
+                let (supplies, demands) = (&self.open_rows, &self.open_columns);
+                let problem = TabledProblem { supplies, demands, table: distances };
+                if solver == Solver::Auto && self.queue.suits(problem) {
+                    let is_full = self.queue.push(problem, (job.edge, Solution { cost, distance }));
+                    return if is_full { self.finish(tables) } else { Ok(()) };
+                }
+                let basis = kernel.bases.get(job.edge as usize);
+                let mut basis =
+                    basis.map(|basis| basis.lock().unwrap_or_else(PoisonError::into_inner));
+                cost + self.workspace.solve_tabled(
+                    problem,
+                    solver,
+                    basis.as_deref_mut(),
+                    context.tracker,
+                )?
             }
         };
-        Ok(Solution { cost, distance })
+        results.set(context, job.edge, Solution { cost, distance });
+        Ok(())
+    }
+
+    /// Scores the edges that wait.
+    pub(super) fn finish(&mut self, tables: Tables<'_>) -> Result<()> {
+        let Tables { context, distances, results, .. } = tables;
+        self.queue.solve(distances, &mut self.workspace, context.tracker, |&(edge, paid), cost| {
+            results.set(context, edge, Solution { cost: paid.cost + cost, ..paid });
+        })
     }
 
     /// Solves an edge whose end y is in a pendant tree, in time that does not depend on the degree
@@ -153,95 +180,97 @@ impl EdgeSolver {
         Solution { cost, distance }
     }
 
-    /// Writes what is left of an edge's problem into the workspace, and returns the cost of the rest.
-    /// The receivers are the problem's supplies, since the cost is the same in either direction.
+    /// Lists the rows and the columns that are left of an edge's problem, and returns the cost of the rest.
     #[inline]
     fn shrink(&mut self, tables: Tables<'_>, job: &Job) -> f64 {
+        let (table, distances) = (&tables.batch.tables[job.table as usize], tables.distances);
+        let y_column = table.column(tables.batch.entries(job)[0].sender);
         let Ends { mut paid, y_row, mut at_y, mut at_x } = self.cancel(tables, job);
-        let Self { workspace, deficits, senders, gathered, savings, columns, .. } = self;
-        let (problem, distances) = (&mut workspace.problem, tables.distances);
-        let (table, width) = (&tables.batch.tables[job.table as usize], senders.len());
-        let [y, x] = [width - 2, width - 1];
+        let [mass, cost] =
+            dispatch!(Level::new(), simd => self.find_shortcuts(simd, table, distances, y_column));
+        (at_x, paid) = (at_x - mass, paid + cost);
 
-        // Reading a whole row before testing it lets its cache misses overlap.
-        if gathered.len() < deficits.len() * width {
-            gathered.resize(deficits.len() * width, 0.0);
-        }
-        let mut gather = |row: usize, kept: usize| {
-            let (start, mut saving) = (table.row(row), 0.0f64);
-            let from_x = distances.get(start);
-            for (cost, from) in gathered[kept * width..].iter_mut().zip(&*senders) {
-                *cost = distances.get(start + from.index);
-                saving = greater(saving, (from.to_x + from_x) * SHORTCUT - *cost);
-            }
-            (saving > 0.0, from_x)
-        };
-        problem.supplies.clear();
-        for (row, &deficit) in deficits.iter().enumerate().skip(1) {
-            if deficit > 0.0 {
-                match gather(row, problem.supplies.len()) {
-                    (true, _) => problem.supplies.push(deficit),
-                    (false, from_x) => (at_x, paid) = (at_x - deficit, paid + deficit * from_x),
-                }
-            }
-        }
-        if at_x < 0.0 {
-            gather(0, problem.supplies.len());
-            problem.supplies.push(-at_x);
-        }
-        // A sender's route to y itself is no shortcut only if its own arc is the shortest way there.
-        let y_row = y_row.filter(|_| at_y < 0.0).map(|row| gather(row, problem.supplies.len()));
-
-        savings.clear();
-        savings.resize(y, 0.0);
-        let rows = problem.supplies.len() + usize::from(y_row.is_some());
-        for costs in gathered.chunks_exact(width).take(rows) {
-            for ((saving, from), cost) in savings.iter_mut().zip(&*senders).zip(costs) {
-                *saving = greater(*saving, (from.to_y + costs[y]) * SHORTCUT - cost);
-            }
-        }
-        columns.clear();
-        problem.demands.clear();
-        for (column, (from, &saving)) in senders.iter().zip(&*savings).enumerate() {
-            if saving > 0.0 {
-                columns.push(column);
-                problem.demands.push(from.supply);
+        let Self { senders, open_rows, open_columns, .. } = self;
+        let (x_row, y_row) = (table.row(0), y_row.map(|row| table.row(row)));
+        let y_to_x = distances[x_row + y_column];
+        open_columns.clear();
+        for &Sender { point, to_y, to_x, has_shortcut } in &*senders {
+            // The edge's ends may be receivers too, and a sender's own arc need not be its shortest way to y.
+            let nearest_y = y_row.map_or(to_y, |row| distances[row + point.offset]);
+            if has_shortcut | (to_x < (to_y + y_to_x) * SHORTCUT) | (nearest_y < to_y * SHORTCUT) {
+                open_columns.push(point);
             } else {
-                (at_y, paid) = (at_y + from.supply, paid + from.supply * from.to_y);
+                (at_y, paid) = (at_y + point.mass, paid + point.mass * to_y);
             }
         }
-        for (column, surplus) in [(x, at_x), (y, at_y)] {
+        for (surplus, row, column) in [(at_x, Some(x_row), 0), (at_y, y_row, y_column)] {
             if surplus > 0.0 {
-                columns.push(column);
-                problem.demands.push(surplus);
+                open_columns.push(Point { mass: surplus, offset: column });
+            } else if let Some(offset) = row.filter(|_| surplus < 0.0) {
+                open_rows.push(Point { mass: -surplus, offset });
             }
-        }
-        if at_y < 0.0 {
-            problem.supplies.push(-at_y);
-        }
-        problem.costs.clear();
-        for costs in gathered.chunks_exact(width).take(problem.supplies.len()) {
-            problem.costs.extend(columns.iter().map(|&column| costs[column]));
         }
         paid
     }
 
-    /// Cancels the mass that both measures hold at one node. It lists each row's deficit, and the
-    /// senders that have mass left, followed by y and x.
+    /// Lists the rows that a shortcut leads to, and marks the senders that one leads from. Returns
+    /// the other rows' deficit, and the cost of moving it from x.
+    #[inline(always)]
+    fn find_shortcuts<S: Simd>(
+        &mut self,
+        simd: S,
+        table: &Table,
+        distances: &[f64],
+        y_column: usize,
+    ) -> [f64; 2] {
+        let (y_to_x, zero) = (distances[table.row(0) + y_column], f64x8::splat(simd, 0.0));
+        let (mut mass, mut cost) = (zero, zero);
+        self.open_rows.clear();
+        for (index, deficits) in self.deficits.as_chunks::<ROWS_PER_VECTOR>().0.iter().enumerate() {
+            let start = table.row(index * ROWS_PER_VECTOR);
+            let from = |column: usize| {
+                f64x8::from_slice(simd, &distances[start + column..][..ROWS_PER_VECTOR])
+            };
+            let deficit = f64x8::load_array_ref(simd, deficits);
+            let is_open = deficit.simd_gt(0.0);
+            // In a closed row the way round seems so short that nothing beats it.
+            let closed = f64x8::splat(simd, f64::NEG_INFINITY);
+            let (from_x, from_y) =
+                (is_open.select(from(0), closed), is_open.select(from(y_column), closed));
+            let mut is_reached = from_y.simd_lt((from_x + y_to_x) * SHORTCUT);
+            for sender in &mut self.senders {
+                let length = from(sender.point.offset);
+                is_reached |= length.simd_lt((from_x + sender.to_x) * SHORTCUT);
+                sender.has_shortcut |= length.simd_lt((from_y + sender.to_y) * SHORTCUT).any_true();
+            }
+            let is_folded = is_open & !is_reached;
+            mass += is_folded.select(deficit, zero);
+            cost += is_folded.select(deficit * from_x, zero);
+            for lane in set_bits(is_reached.to_bitmask()) {
+                self.open_rows
+                    .push(Point { mass: deficits[lane % ROWS_PER_VECTOR], offset: start + lane });
+            }
+        }
+        [mass.reduce_sum(), cost.reduce_sum()]
+    }
+
+    /// Cancels the mass that both measures hold at one node. It lists the deficits of the rows, and
+    /// the senders that have mass left, apart from x and y.
     #[inline]
-    fn cancel(&mut self, Tables { context, batch, distances }: Tables<'_>, job: &Job) -> Ends {
+    fn cancel(&mut self, Tables { context, batch, distances, .. }: Tables<'_>, job: &Job) -> Ends {
         let Self { deficits, senders, .. } = self;
         let (table, entries) = (&batch.tables[job.table as usize], batch.entries(job));
         let sender = |index: u32, supply: f64, to_y: f64| Sender {
-            index: table.column(index),
-            supply,
+            point: Point { mass: supply, offset: table.column(index) },
+            has_shortcut: false,
             to_y,
-            to_x: distances.get(table.row(0) + table.column(index)),
+            to_x: distances[table.row(0) + table.column(index)],
         };
         let row_of = |neighbour: u32| self.rows.get(neighbour as usize).map(|&row| row as usize);
         deficits.clone_from(&self.row_demands);
         senders.clear();
-        let (mut paid, mut at_y, mut at_x) = (self.pendant_cost, self.supplies[0], -deficits[0]);
+        let (mut paid, mut at_y, mut at_x) =
+            (self.pendant_cost, self.supplies[0], -std::mem::take(&mut deficits[0]));
         let lengths = context.metric.lengths_from(context.view.reversed(), job.y);
         for ((entry, &length), &(mut supply)) in
             entries[1..].iter().zip(lengths).zip(&self.supplies[1..])
@@ -259,7 +288,6 @@ impl EdgeSolver {
                 }
             }
         }
-        senders.extend([entries[0].sender, 0].map(|index| sender(index, 0.0, 0.0)));
         let y_row = row_of(entries[0].neighbour);
         at_y -= y_row.map_or(0.0, |row| std::mem::take(&mut deficits[row]));
         Ends { paid, y_row, at_y, at_x }
@@ -275,10 +303,4 @@ struct Ends {
     /// The supply less the demand at each.
     at_y: f64,
     at_x: f64,
-}
-
-/// The greater of two numbers. Unlike `f64::max`, it takes one instruction, since neither is NaN.
-#[inline(always)]
-fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

@@ -12,7 +12,9 @@ mod tests;
 
 use std::sync::{Mutex, PoisonError};
 
-use self::batch::{Batch, Batches, Searcher};
+use rayon::prelude::*;
+
+use self::batch::{Batch, Batches, ROWS_PER_VECTOR, Searcher};
 use self::edge::{EdgeSolver, Solution, Tables};
 use self::hub::HubSolver;
 use self::reduced::ReducedGraph;
@@ -296,42 +298,46 @@ impl<'a> Transporter<'a> {
             lanes: Vec::new(),
         };
         let (mut searchers, mut solvers) = (Vec::new(), Vec::new());
-        let (mut distances, mut capacity) = (SharedValues::zeros(0), 0);
+        let mut distances = Vec::new();
         let mut score = |batch: &Batch<'_>| {
-            if capacity < batch.size {
+            // The last table's last vector may reach beyond it.
+            let size = batch.size + ROWS_PER_VECTOR;
+            let mut shared = SharedValues::from_vec(std::mem::take(&mut distances));
+            if shared.len() < size {
                 // The old array is freed first. A little room to spare saves growing it for every batch.
-                (distances, capacity) = (SharedValues::zeros(0), batch.size + batch.size / 16);
-                check_memory(TASK, 8 * capacity)?;
-                distances = SharedValues::zeros(capacity);
+                drop(shared);
+                check_memory(TASK, 8 * (size + size / 16))?;
+                shared = SharedValues::zeros(size + size / 16);
             }
             run_pooled(
                 &mut searchers,
                 [batch.search_count(), batch.work()],
                 new_searcher,
                 |searcher, index| {
-                    batch.search(index, searcher, &distances);
+                    batch.search(index, searcher, &shared);
                     tracker.advance(0)
                 },
             )?;
-            let tables = Tables { context, batch, distances: &distances };
+            distances = shared.into_vec();
+            let tables = Tables { context, batch, distances: &distances, results };
             let tasks = batch.jobs.len().div_ceil(EDGES_PER_TASK);
-            run_pooled(&mut solvers, [tasks, batch.work()], EdgeSolver::default, |solver, task| {
-                let jobs = &batch.jobs[chunk(task, EDGES_PER_TASK, batch.jobs.len())];
-                for jobs in jobs.chunk_by(|a, b| a.table == b.table) {
-                    solver.start(tables, jobs[0].table);
-                    for job in jobs {
-                        let basis = self.bases.get(job.edge as usize);
-                        let mut basis =
-                            basis.map(|basis| basis.lock().unwrap_or_else(PoisonError::into_inner));
-                        results.set(
-                            context,
-                            job.edge,
-                            solver.solve(tables, job, basis.as_deref_mut())?,
-                        );
+            run_pooled(
+                &mut solvers,
+                [tasks, batch.work()],
+                EdgeSolver::default,
+                |solver, task| {
+                    let jobs = &batch.jobs[chunk(task, EDGES_PER_TASK, batch.jobs.len())];
+                    for jobs in jobs.chunk_by(|a, b| a.table == b.table) {
+                        solver.start(tables, jobs[0].table);
+                        jobs.iter().try_for_each(|job| solver.score(tables, job))?;
                     }
-                }
-                tracker.advance(jobs.len())
-            })
+                    tracker.advance(jobs.len())
+                },
+            )?;
+            match &mut solvers[..] {
+                [only] => only.finish(tables),
+                all => all.par_iter_mut().try_for_each(|solver| solver.finish(tables)),
+            }
         };
 
         if let (Some(batch), []) = (&self.sole_batches[view.directions[0]], untabled) {
