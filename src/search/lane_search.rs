@@ -76,12 +76,13 @@ impl LaneSearch {
         let (graph, lengths) = (targets.graph.arcs, targets.graph.lengths);
         dispatch!(self.level, simd => {
             targets.start(simd, sources);
-            if !self.run_together(simd, graph, lengths, sources, Some(targets)) {
+            let has_ended = self.run_together(simd, graph, lengths, sources, Some(targets));
+            targets.pull_inwards(simd, self);
+            if !has_ended {
                 self.run_each_alone(sources, targets);
             }
             for (node, bound) in targets.bounds() {
-                Lanes::load(simd, bound).lower(&mut self.distances[node as usize], None);
-                self.touch(node);
+                self.lower(node, Lanes::load(simd, bound));
             }
         });
         targets.clear();
@@ -106,6 +107,31 @@ impl LaneSearch {
         self.reached[self.reached_count] = node;
         let flag = std::mem::replace(&mut self.flags[node as usize], REACHED);
         self.reached_count += usize::from(flag == 0);
+    }
+
+    /// Lowers a node's distances to these where they are less, and says whether any fell.
+    #[inline(always)]
+    pub(super) fn lower<S: Simd>(&mut self, node: u32, distances: Lanes<S>) -> bool {
+        self.touch(node);
+        distances.lower(&mut self.distances[node as usize], None)
+    }
+
+    /// Lowers a node's distances by way of each of its `incoming` arcs, and says whether any fell.
+    #[inline(always)]
+    pub(super) fn pull<S: Simd>(
+        &mut self,
+        simd: S,
+        incoming: &Adjacency,
+        lengths: &[f64],
+        node: u32,
+    ) -> bool {
+        let (distances, mut least) = (&self.distances[..], Lanes::splat(simd, f64::INFINITY));
+        for (&tail, &length) in incoming.neighbours(node).iter().zip(&lengths[incoming.range(node)])
+        {
+            least = least
+                .min(Lanes::load(simd, &distances[tail as usize]) + Lanes::splat(simd, length));
+        }
+        self.lower(node, least)
     }
 
     /// Fills one lane by Dijkstra's search, for as long as `is_needed(node, distance)`.
@@ -228,13 +254,6 @@ impl LaneSearch {
                 }
             }
             (current, next) = (next, current);
-        }
-        if let Some(targets) = targets {
-            targets.pull_inwards(simd, distances, |node| {
-                reached[reached_count] = node;
-                reached_count +=
-                    usize::from(std::mem::replace(&mut flags[node as usize], REACHED) == 0);
-            });
         }
         self.reached_count = reached_count;
         count == 0

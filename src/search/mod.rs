@@ -2,7 +2,9 @@
 //! an order of the nodes that keeps searches in the cache.
 
 mod common_neighbours;
+mod contraction;
 mod dijkstra;
+mod hierarchy;
 mod landmarks;
 mod lane_search;
 mod lanes;
@@ -11,7 +13,9 @@ mod pendant;
 mod targets;
 
 pub(crate) use common_neighbours::{count_marked, from_marked_ends};
+pub(crate) use contraction::Contraction;
 pub(crate) use dijkstra::{Dijkstra, Next};
+pub(crate) use hierarchy::{Hierarchy, HierarchySearch};
 pub(crate) use landmarks::{Landmarks, choose_landmarks, landmark_distances};
 pub(crate) use lane_search::LaneSearch;
 pub(crate) use lanes::{LANES, Lanes, Mask, Stored};

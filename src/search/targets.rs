@@ -13,7 +13,7 @@
 use fearless_simd::Simd;
 
 use super::landmarks::Bounds;
-use super::{Dijkstra, Landmarks, Lanes, Mask, Stored};
+use super::{Dijkstra, Landmarks, LaneSearch, Lanes, Mask, Stored};
 use crate::graph::{Adjacency, NONE};
 
 /// Margins span two arcs once a search has reached this many nodes for each target. Before that,
@@ -208,39 +208,22 @@ impl<'a> Targets<'a> {
     }
 
     /// Carries distances through the nodes that are close to far targets, which the search may have
-    /// stopped short of. It calls `touch` for each of them.
+    /// stopped short of.
     #[inline(always)]
-    pub(super) fn pull_inwards<S: Simd>(
-        &self,
-        simd: S,
-        distances: &mut [Stored],
-        mut touch: impl FnMut(u32),
-    ) {
+    pub(super) fn pull_inwards<S: Simd>(&self, simd: S, search: &mut LaneSearch) {
+        let LengthGraph { reversed_arcs: arcs, reversed_lengths: lengths, .. } = self.graph;
         if self.pulls_last_arc {
-            for target in &self.targets {
-                touch(target.node);
-                self.pull(simd, distances, target.node);
+            for &Target { node, .. } in &self.targets {
+                search.pull(simd, arcs, lengths, node);
             }
         }
-        self.near_targets.iter().for_each(|&node| touch(node));
         // Each backward search listed its nodes from the nearest on, so a second pass seldom changes anything.
         let mut is_changing = true;
         while std::mem::take(&mut is_changing) {
             for &node in self.near_targets.iter().rev() {
-                is_changing |= self.pull(simd, distances, node);
+                is_changing |= search.pull(simd, arcs, lengths, node);
             }
         }
-    }
-
-    /// Lowers a node's distances by way of each of its incoming arcs, and says whether any fell.
-    #[inline(always)]
-    fn pull<S: Simd>(&self, simd: S, distances: &mut [Stored], node: u32) -> bool {
-        let mut least = Lanes::splat(simd, f64::INFINITY);
-        for (before, length) in self.graph.arcs_into(node) {
-            least = least
-                .min(Lanes::load(simd, &distances[before as usize]) + Lanes::splat(simd, length));
-        }
-        least.lower(&mut distances[node as usize], None)
     }
 
     /// Searches backwards from the far targets. In all, these searches settle as many nodes as the

@@ -107,6 +107,8 @@ pub struct Ollivier {
     zero_within: f64,
     solver: Solver,
     progress: Progress,
+    /// Whether the chosen edges are one of several shards, which must give the bits of a whole run.
+    is_for_shard: bool,
 }
 
 impl Ollivier {
@@ -342,7 +344,8 @@ impl Split for Ollivier {
         network: &Network<N, E>,
         shard: Shard,
     ) -> Result<ShardNumbers> {
-        shards::compute_shard(network.csr(), shard, |csr, edges| self.values(csr, edges))
+        let options = Self { is_for_shard: true, ..self.clone() };
+        shards::compute_shard(network.csr(), shard, |csr, edges| options.values(csr, edges))
     }
 
     fn finish<N: Id, E: Id>(

@@ -60,7 +60,7 @@ impl Ollivier {
         csr.check_memory(TASK, bytes_by_paths(csr))?;
         let tracker = self.progress.start(TASK, pairs.len())?;
 
-        // Adjacent pairs go to the faster kernels for edges, and so get the same bits as their edges.
+        // Adjacent pairs go to the faster kernels for edges.
         let edges: Vec<_> = pairs.iter().map(|&[u, v]| csr.find_edge(u, v)).collect();
         let apart: Vec<_> = pairs
             .iter()

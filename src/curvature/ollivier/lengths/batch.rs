@@ -9,10 +9,11 @@
 use std::ops::Range;
 
 use super::Transporter;
+use super::searches::Search;
 use crate::curvature::owners::View;
 use crate::graph::{Adjacency, NONE};
 use crate::parallel::{SharedValues, threads_for};
-use crate::search::{LANES, LaneSearch, Mask, Targets};
+use crate::search::{LANES, Mask};
 
 /// A batch may end early once it has no more than this many receivers for each node that it has
 /// passed, since few of them will then be searched from again. On grids and nearest-neighbour
@@ -209,8 +210,7 @@ impl<'a> Batches<'a> {
 
 /// One thread's buffers for searches.
 pub(super) struct Searcher<'a> {
-    pub(super) search: LaneSearch,
-    pub(super) targets: Targets<'a>,
+    pub(super) search: Search<'a>,
     /// For each table, the lanes of the current search that fill one of its rows.
     pub(super) lanes: Vec<Mask>,
 }
@@ -295,7 +295,7 @@ impl<'a> Batch<'a> {
         searcher: &mut Searcher<'_>,
         distances: &SharedValues,
     ) {
-        let Searcher { search, targets, lanes } = searcher;
+        let Searcher { search, lanes } = searcher;
         let indices = &self.search_order[self.search_starts[index]..self.search_starts[index + 1]];
         lanes.resize(lanes.len().max(self.tables.len()), 0);
         let mut sources = [0; LANES];
@@ -309,17 +309,17 @@ impl<'a> Batch<'a> {
         for &table in indices.iter().flat_map(|&index| self.rows.neighbours(index)) {
             let lanes = std::mem::take(&mut lanes[table as usize]);
             if lanes != 0 {
-                targets.add(lanes, &self.senders[self.tables[table as usize].senders.clone()]);
+                search
+                    .add_targets(lanes, &self.senders[self.tables[table as usize].senders.clone()]);
             }
         }
-        search.run_to(&sources[..indices.len()], targets);
-        let found = search.distances();
+        search.run(&sources[..indices.len()]);
         for (lane, &index) in indices.iter().enumerate() {
             for (table, row) in self.rows.arcs(index) {
                 let table = &self.tables[table as usize];
                 let start = table.row(row as usize);
                 for (sender, &node) in (0..).zip(&self.senders[table.senders.clone()]) {
-                    let distance = found[node as usize].0[lane % LANES];
+                    let distance = search.distances_to(node).0[lane % LANES];
                     distances.set_at(start + table.column(sender), distance);
                 }
             }

@@ -1,12 +1,13 @@
 //! Ollivier curvature for any lengths and spread. Edges are taken in batches: searches find a
 //! batch's distances (`batch`), and then each edge is a transport problem (`edge`). The edges of a hub
-//! are first tried without a table of distances (`hub`), and searches run on a graph with fewer
-//! edges (`reduced`).
+//! are first tried without a table of distances (`hub`), and searches run on a smaller graph
+//! (`reduced`, `searches`).
 
 mod batch;
 mod edge;
 mod hub;
 mod reduced;
+mod searches;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use self::batch::{Batch, Batches, ROWS_PER_VECTOR, Searcher};
 use self::edge::{EdgeSolver, Solution, Tables};
 use self::hub::HubSolver;
 use self::reduced::ReducedGraph;
+use self::searches::SearchGraph;
 use super::metric::Metric;
 use super::pairs::Pairs;
 use super::walk::Walk;
@@ -28,9 +30,7 @@ use crate::graph::{Adjacency, Csr};
 use crate::memory::check_memory;
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
-use crate::search::{
-    Bipartite, LANES, LaneSearch, LengthGraph, Targets, cluster_nodes, remove_pendant_trees,
-};
+use crate::search::{Bipartite, LANES, cluster_nodes, remove_pendant_trees};
 use crate::transport::Solver;
 
 /// The edges that a thread takes at a time. More would prepare fewer tables twice, and fewer would
@@ -59,6 +59,8 @@ struct Limits {
     /// Searches leave out the edges with a shorter way round if the tables have this many routes
     /// for each edge of the graph. Finding those edges takes time too. The value was set by judgement.
     detour_routes: usize,
+    /// A graph with fewer nodes than this has too few searches to gain from being contracted.
+    least_contracted: usize,
     /// Warm starts are kept only if their trees have no more nodes than this. The default takes 128 MB.
     basis_nodes: usize,
 }
@@ -71,6 +73,7 @@ const LIMITS: Limits = Limits {
     arcs_per_receiver: 0.25,
     landmark_ratio: 30,
     detour_routes: 1000,
+    least_contracted: 512,
     basis_nodes: 1 << 25,
 };
 
@@ -224,9 +227,9 @@ impl<'a> Transporter<'a> {
             let untabled = self.score_hubs(context, &pairs, &results)?;
             let backwards = match &reduced {
                 Some((graph, metric)) => graph.along(metric, view.reversed()),
-                None => metric.along(view.reversed()),
+                None => SearchGraph::Local(metric.along(view.reversed())),
             };
-            self.score_by_tables(context, backwards, &untabled, &results)?;
+            self.score_by_tables(context, &backwards, &untabled, &results)?;
         }
         Ok([
             self.chosen.select(results.curvatures, tracker)?,
@@ -287,16 +290,12 @@ impl<'a> Transporter<'a> {
     fn score_by_tables(
         &self,
         context: Context<'_>,
-        backwards: LengthGraph<'_>,
+        backwards: &SearchGraph<'_>,
         untabled: &[u32],
         results: &Results,
     ) -> Result<()> {
         let Context { view, tracker, .. } = context;
-        let new_searcher = || Searcher {
-            search: LaneSearch::new(self.csr.node_count()),
-            targets: Targets::new(backwards),
-            lanes: Vec::new(),
-        };
+        let new_searcher = || Searcher { search: backwards.search(), lanes: Vec::new() };
         let (mut searchers, mut solvers) = (Vec::new(), Vec::new());
         let mut distances = Vec::new();
         let mut score = |batch: &Batch<'_>| {

@@ -1,19 +1,40 @@
-//! The graph that the tables' searches run on. It lacks the edges that they need not follow: those
-//! of the landmarks, and those that have a shorter way round.
+//! The graph that the tables' searches run on, which is smaller than the whole.
+//!
+//! A small world with a small core is contracted. Any other graph loses the edges of its landmarks.
+//! Either may then lose the edges that have a shorter way round.
 
 use super::Transporter;
+use super::searches::SearchGraph;
 use crate::backbone::detour_ratios;
-use crate::curvature::ollivier::Distance;
 use crate::curvature::ollivier::metric::Metric;
+use crate::curvature::ollivier::{Distance, TASK};
 use crate::curvature::owners::View;
 use crate::graph::{Csr, EdgeList};
+use crate::memory::check_memory;
 use crate::progress::Tracker;
-use crate::search::{Landmarks, LengthGraph, Stored, choose_landmarks, landmark_distances};
+use crate::search::{
+    Contraction, Hierarchy, LANES, Landmarks, LengthGraph, Stored, choose_landmarks,
+    landmark_distances,
+};
 use crate::{Result, WeightKind};
 
 /// A way round must save this share of the greatest length. That is more than the rounding of a path
-/// of a million arcs, so searches of up to three edges' length find the same bits without the edge.
+/// of a million arcs, so searches find the same bits without the edge.
 const LEAST_SAVING: f64 = 1e-9;
+
+/// A graph is a small world if three hops from a search's sources cover one arc in this many. Social
+/// and citation networks had one in 2 to 5, and roads, grids and programs one in 25 or more.
+const ARCS_PER_COVERED_ARC: usize = 8;
+/// The searches from which that share is estimated.
+const SAMPLES: u8 = 8;
+/// Contracting pays only if one edge in this many is scored. The value was set by judgement.
+const EDGES_PER_SCORED_EDGE: usize = 8;
+/// A core may keep one node in this many. With more, as in random graphs, its table saved no time.
+const NODES_PER_CORE_NODE: usize = 4;
+/// The largest core. Its table takes 256 MB.
+const MAX_CORE: usize = 5792;
+/// A graph with more nodes than this is not tried, since its core would hardly be small enough.
+const MAX_CONTRACTED: usize = 100 * MAX_CORE;
 
 /// Whether the chosen edges' tables are large enough. Leaving detours out changes no distance.
 fn finding_detours_pays(kernel: &Transporter<'_>) -> bool {
@@ -26,11 +47,59 @@ fn finding_detours_pays(kernel: &Transporter<'_>) -> bool {
         && routes.fold(0, usize::saturating_add) >= limits.detour_routes * csr.edge_count()
 }
 
+/// Whether enough edges are scored, and their searches would cover much of the graph even without
+/// passing the landmarks. Contracting changes the last bits, so all shards decide as the whole does.
+fn contracting_may_pay(kernel: &Transporter<'_>, landmarks: &[u32]) -> bool {
+    let Transporter { csr, options, limits, edges, order, .. } = kernel;
+    let scores_many =
+        options.is_for_shard || EDGES_PER_SCORED_EDGE * edges.len() >= csr.edge_count();
+    if !scores_many || !(limits.least_contracted..=MAX_CONTRACTED).contains(&order.len()) {
+        return false;
+    }
+    let (mut marks, mut covered) = (vec![0; csr.node_count()], 0);
+    let stride = order.len() / usize::from(SAMPLES);
+    for (sample, start) in (1..=SAMPLES).zip((stride / 2..).step_by(stride.max(1))) {
+        landmarks.iter().for_each(|&hub| marks[hub as usize] = sample);
+        let mut is_new =
+            |node: &u32| std::mem::replace(&mut marks[*node as usize], sample) != sample;
+        let mut front: Vec<u32> =
+            order.iter().copied().skip(start).take(LANES).filter(&mut is_new).collect();
+        for hops in 0..=3 {
+            covered += front.iter().map(|&node| csr.outgoing.degree(node)).sum::<usize>();
+            let next =
+                front.iter().filter(|_| hops < 3).flat_map(|&node| csr.outgoing.neighbours(node));
+            front = next.copied().filter(&mut is_new).collect();
+        }
+    }
+    ARCS_PER_COVERED_ARC * covered >= usize::from(SAMPLES) * csr.outgoing.arc_count()
+}
+
+/// The graph of those edges that `is_kept` accepts, with these lengths.
+fn with_edges(csr: &Csr, lengths: &[f64], is_kept: impl Fn(usize) -> bool) -> Csr {
+    let kept = (0..csr.edge_count()).filter(|&edge| is_kept(edge));
+    let (ends, weights) = kept.map(|edge| (csr.ends[edge], lengths[edge])).unzip();
+    let (directed, nodes, kind) = (csr.is_directed(), csr.node_count(), Some(WeightKind::Length));
+    Csr::from_simple(EdgeList { directed, nodes, ends, kind, weights })
+}
+
+fn without_detours(csr: &Csr, tracker: &Tracker<'_>) -> Result<Csr> {
+    let lengths = csr.weights().unwrap_or_default();
+    let margin = LEAST_SAVING * lengths.iter().copied().fold(0.0, f64::max);
+    let ratios = detour_ratios(csr, lengths, |_| tracker.advance(0))?;
+    Ok(with_edges(csr, lengths, |edge| lengths[edge] - lengths[edge] / ratios[edge] <= margin))
+}
+
+/// What stands in for the nodes that a reduced graph lacks.
+enum Removed {
+    Nothing,
+    /// For each of the graph's directions, each node's distances from the landmarks.
+    Landmarks(Vec<Vec<Stored>>),
+    Contracted(Contraction),
+}
+
 pub(super) struct ReducedGraph {
     csr: Csr,
-    /// For each of the graph's directions, each node's distances from the landmarks. It is empty if
-    /// there are none.
-    landmarks: Vec<Vec<Stored>>,
+    removed: Removed,
 }
 
 impl ReducedGraph {
@@ -42,30 +111,35 @@ impl ReducedGraph {
     ) -> Result<Option<Self>> {
         let (csr, finds_detours) = (kernel.csr, finding_detours_pays(kernel));
         let hubs = choose_landmarks(csr, kernel.limits.landmark_ratio);
-        if hubs.is_empty() && !finds_detours {
+        let lengths =
+            || (0..csr.edge_count()).map(|e| metric.length_of(e as u32)).collect::<Vec<_>>();
+        let mut contracted = None;
+        if contracting_may_pay(kernel, &hubs) {
+            csr.check_memory(TASK, [40, 200])?;
+            let most_nodes = MAX_CORE.min(kernel.order.len() / NODES_PER_CORE_NODE);
+            contracted = Contraction::new(csr, &lengths(), &kernel.order, most_nodes);
+        }
+        let (csr, removed) = if let Some((contraction, core)) = contracted {
+            check_memory(TASK, 8 * core.node_count().pow(2))?;
+            (core, Removed::Contracted(contraction))
+        } else if !hubs.is_empty() {
+            let graphs = View::all(csr).map(|view| metric.along(view));
+            let landmarks =
+                graphs.map(|graph| landmark_distances(graph.arcs, graph.lengths, &hubs));
+            let is_kept = |edge: usize| !csr.ends[edge].iter().any(|end| hubs.contains(end));
+            (with_edges(csr, &lengths(), is_kept), Removed::Landmarks(landmarks.collect()))
+        } else if finds_detours {
+            (with_edges(csr, &lengths(), |_| true), Removed::Nothing)
+        } else {
             return Ok(None);
-        }
-        let lengths: Vec<f64> = (0..csr.edge_count()).map(|e| metric.length_of(e as u32)).collect();
-        let mut is_kept = vec![true; csr.edge_count()];
-        if finds_detours {
-            let margin = LEAST_SAVING * lengths.iter().copied().fold(0.0, f64::max);
-            let ratios = detour_ratios(csr, &lengths, |_| tracker.advance(0))?;
-            for ((is_kept, length), ratio) in is_kept.iter_mut().zip(&lengths).zip(ratios) {
-                *is_kept = length - length / ratio <= margin;
-            }
-        }
-        for arcs in csr.directions() {
-            let edges = hubs.iter().flat_map(|&hub| arcs.edges(hub));
-            edges.for_each(|&edge| is_kept[edge as usize] = false);
-        }
-        let edges = csr.ends.iter().copied().zip(lengths).zip(is_kept);
-        let (ends, weights) = edges.filter_map(|(edge, is_kept)| is_kept.then_some(edge)).unzip();
-        let (directed, nodes) = (csr.is_directed(), csr.node_count());
-        let list = EdgeList { directed, nodes, ends, kind: Some(WeightKind::Length), weights };
+        };
+        let csr = if finds_detours { without_detours(&csr, tracker)? } else { csr };
+        Ok(Some(Self { csr, removed }))
+    }
 
-        let graphs = View::all(csr).filter(|_| !hubs.is_empty()).map(|view| metric.along(view));
-        let landmarks = graphs.map(|graph| landmark_distances(graph.arcs, graph.lengths, &hubs));
-        Ok(Some(Self { landmarks: landmarks.collect(), csr: Csr::from_simple(list) }))
+    #[cfg(test)]
+    pub(super) fn is_contracted(&self) -> bool {
+        matches!(self.removed, Removed::Contracted(_))
     }
 
     pub(super) fn metric(&self) -> Metric<'_> {
@@ -73,11 +147,19 @@ impl ReducedGraph {
     }
 
     /// The graph for searches in the direction of a view of the whole graph. `metric` is its own.
-    pub(super) fn along<'a>(&'a self, metric: &'a Metric<'_>, view: View<'_>) -> LengthGraph<'a> {
+    pub(super) fn along<'a>(&'a self, metric: &'a Metric<'_>, view: View<'_>) -> SearchGraph<'a> {
         let [forwards, backwards] = view.directions;
         let own = if forwards == 0 { View::of(&self.csr) } else { View::of(&self.csr).reversed() };
-        let landmarks = (!self.landmarks.is_empty())
-            .then(|| Landmarks { to: &self.landmarks[backwards], from: &self.landmarks[forwards] });
-        LengthGraph { landmarks, ..metric.along(own) }
+        let graph = metric.along(own);
+        match &self.removed {
+            Removed::Nothing => SearchGraph::Local(graph),
+            Removed::Landmarks(distances) => {
+                let landmarks = Landmarks { to: &distances[backwards], from: &distances[forwards] };
+                SearchGraph::Local(LengthGraph { landmarks: Some(landmarks), ..graph })
+            }
+            Removed::Contracted(contraction) => {
+                SearchGraph::Contracted(Hierarchy::new(contraction, graph, forwards).into())
+            }
+        }
     }
 }
