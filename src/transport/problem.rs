@@ -56,6 +56,18 @@ pub(crate) struct TabledProblem<'a> {
 }
 
 impl TabledProblem<'_> {
+    /// The same problem or its reverse, whichever has at least as many supplies as demands. The two
+    /// cost the same.
+    #[inline]
+    pub(super) fn tall(self) -> Self {
+        let Self { supplies, demands, table } = self;
+        if supplies.len() < demands.len() {
+            Self { supplies: demands, demands: supplies, table }
+        } else {
+            self
+        }
+    }
+
     #[inline(always)]
     pub(super) fn cost(&self, from: &Point, to: &Point) -> f64 {
         self.table[from.offset + to.offset]

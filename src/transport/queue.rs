@@ -45,9 +45,7 @@ impl<T> Queue<T> {
     /// Adds a problem that [suits](Self::suits) the queue, and says whether the queue is then full.
     #[inline]
     pub(crate) fn push(&mut self, problem: TabledProblem<'_>, tag: T) -> bool {
-        let TabledProblem { supplies, demands, .. } = problem;
-        let [rows, columns] =
-            if supplies.len() < demands.len() { [demands, supplies] } else { [supplies, demands] };
+        let TabledProblem { supplies: rows, demands: columns, .. } = problem.tall();
         let size = columns.len() * MAX_NODES + rows.len();
         self.order.push((size * CAPACITY + self.waiting.len()) as u32);
         let start = self.points.len();

@@ -82,7 +82,8 @@ impl Workspace {
         basis: Option<&mut Vec<u32>>,
         tracker: &Tracker<'_>,
     ) -> Result<f64> {
-        if let ([only], others) | (others, [only]) = (tabled.supplies, tabled.demands) {
+        let tabled = tabled.tall();
+        if let (others, [only]) = (tabled.supplies, tabled.demands) {
             return Ok(others.iter().fold(0.0, |sum, to| sum + to.mass * tabled.cost(only, to)));
         }
         let Problem { supplies, demands, costs } = &mut self.problem;

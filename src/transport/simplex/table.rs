@@ -39,9 +39,9 @@ impl Table {
         self.greatest_cost =
             f64::from_bits(costs.iter().map(|cost| cost.abs().to_bits()).fold(0, u64::max));
         let chunks = self.chunks();
-        self.costs.clear();
         self.costs.resize(self.rows * chunks, [f64::INFINITY; WIDTH]);
         for (row, padded) in self.costs.chunks_exact_mut(chunks).enumerate() {
+            padded[chunks - 1] = [f64::INFINITY; WIDTH];
             let padded = &mut padded.as_flattened_mut()[..self.columns];
             if self.is_transposed {
                 padded
