@@ -9,6 +9,7 @@ mod balanced;
 mod flow;
 mod forman;
 mod hubs;
+mod narrow_rows;
 mod neighbour_bits;
 mod node_map;
 mod ollivier;

@@ -13,6 +13,7 @@
 //! or 0 if it is known only at run time.
 
 use super::hubs::{Hubs, LEAST_DEGREE, Reached};
+use super::narrow_rows::NarrowRows;
 use super::node_map::{BloomFilter, NodeMap};
 use super::owners::{OwnedEdges, View};
 use crate::graph::Adjacency;
@@ -23,6 +24,9 @@ pub(super) const BLOCK: usize = 8;
 /// The two-hop rows are forgotten when they fill this many words, which is 16 MB. More would save
 /// a large hub from making some rows twice.
 const TWO_HOP_CACHE_WORDS: usize = 1 << 21;
+/// A narrow two-hop row is kept only for a node of this degree, since a shorter list is quicker to
+/// read again. The value was set by judgement.
+const LEAST_KEPT_DEGREE: usize = 32;
 /// The data of two nodes whose indices differ by this much do not fit the second-level cache together.
 const FAR_APART: u32 = 1 << 17;
 /// The senders' lists of this many edges are fetched together. That is enough to overlap their cache
@@ -47,6 +51,8 @@ pub(super) struct NeighbourBits<'a> {
     one_hop_rows: Vec<u64>,
     used_one_hop_words: usize,
     links: Vec<Link>,
+    /// These take the place of the entries if a row is one word, and the neighbours are not scattered.
+    narrow_rows: NarrowRows,
     two_hop_entries: NodeMap,
     /// How many nodes may need a two-hop row, if they are scattered.
     two_hop_nodes: Option<usize>,
@@ -92,6 +98,7 @@ impl<'a> NeighbourBits<'a> {
             one_hop_rows: Vec::new(),
             used_one_hop_words: 0,
             links: Vec::new(),
+            narrow_rows: NarrowRows::new(nodes),
             two_hop_entries: NodeMap::new(nodes),
             two_hop_nodes: None,
             two_hop_rows: Vec::new(),
@@ -134,6 +141,7 @@ impl<'a> NeighbourBits<'a> {
         let expensive_degree = LEAST_DEGREE.max(rows);
         self.one_hop_rows[..self.used_one_hop_words].fill(0);
         self.one_hop_entries.clear(view.incoming.arc_count(), one_hop_nodes);
+        self.narrow_rows.clear();
         self.hub_columns = 0;
         let mut block_start = 0;
         for column in 0..self.columns.len() {
@@ -147,6 +155,8 @@ impl<'a> NeighbourBits<'a> {
             {
                 self.hub_columns |= 1 << bit;
                 self.column_of_hub[bit] = column as u32;
+            } else if self.is_narrow::<W>() {
+                self.narrow_rows.list(view.incoming, node, column);
             } else {
                 self.mark::<W>(before, column, block_start);
                 if self.is_scattered {
@@ -154,8 +164,14 @@ impl<'a> NeighbourBits<'a> {
                 }
             }
         }
+        self.narrow_rows.mark();
         self.used_one_hop_words = (self.one_hop_entries.count() as usize + 1) * block_words::<W>();
         self.reserve::<W>(0);
+    }
+
+    #[inline(always)]
+    fn is_narrow<const W: usize>(&self) -> bool {
+        W == 1 && !self.is_scattered
     }
 
     /// Makes room for `more` blocks.
@@ -266,7 +282,9 @@ impl<'a> NeighbourBits<'a> {
     #[inline(always)]
     pub(super) fn one_hop<const W: usize>(&self, view: View<'_>, node: u32, row: &mut [u64]) {
         row.fill(0);
-        if !self.is_filter_miss(node) {
+        if self.is_narrow::<W>() {
+            row[0] = self.narrow_rows.of(node);
+        } else if !self.is_filter_miss(node) {
             self.add_stored_row::<W>(self.one_hop_entries.get(node), row);
         }
         self.add_hubs(view, node, Reached::one_hop, row);
@@ -296,6 +314,17 @@ impl<'a> NeighbourBits<'a> {
         &self.two_hop_rows[(entry - 1) * words..][..words]
     }
 
+    /// The same for a row of one word.
+    #[inline(always)]
+    pub(super) fn two_hops_in_word(&mut self, view: View<'_>, node: u32) -> u64 {
+        if self.is_scattered || view.outgoing.degree(node) >= LEAST_KEPT_DEGREE {
+            return self.two_hops::<1>(view, node)[0];
+        }
+        let mut row = [0];
+        self.find_two_hops::<1>(view, node, &mut row);
+        row[0]
+    }
+
     #[inline(always)]
     fn find_two_hops<const W: usize>(&self, view: View<'_>, node: u32, row: &mut [u64]) {
         let next = view.outgoing.neighbours(node);
@@ -311,7 +340,9 @@ impl<'a> NeighbourBits<'a> {
             return;
         }
         let mut sum = [0; W];
-        if self.is_scattered {
+        if self.is_narrow::<W>() {
+            sum[0] = self.narrow_rows.union(next);
+        } else if self.is_scattered {
             // Gathering the filter's hits first saves a branch that cannot be predicted.
             let mut hits = [0; 64];
             for nodes in next.chunks(hits.len()) {

@@ -1,6 +1,7 @@
 //! Exact optimal transport between two discrete measures: the inner problem of Ollivier curvature.
 
 pub(crate) mod bit_flow;
+pub(crate) mod few_columns;
 mod lockstep;
 mod lp;
 mod narrow;

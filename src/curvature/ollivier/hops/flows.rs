@@ -12,11 +12,14 @@
 //! For the arc y → x, a surplus at x or a deficit at y is one hop from everything. Callers leave
 //! both out of the flows, and out of the amount that the flows must route.
 
+use fearless_simd::{Level, dispatch};
+
 use crate::Result;
 use crate::curvature::neighbour_bits::NeighbourBits;
 use crate::curvature::owners::{OwnedEdges, View};
 use crate::graph::NONE;
 use crate::transport::bit_flow::{BitFlow, Capacities, width};
+use crate::transport::few_columns::{Columns, minimum_cut};
 
 /// A node with mass to send.
 #[derive(Clone, Copy)]
@@ -41,6 +44,8 @@ pub(super) struct Flows<'a> {
     open: Vec<u64>,
     /// The open columns that the first flow's cut does not cover.
     uncovered: Vec<u64>,
+    near: [u64; 64],
+    rows: [Columns; 64],
 }
 
 impl<'a> Flows<'a> {
@@ -52,6 +57,8 @@ impl<'a> Flows<'a> {
             senders: Vec::new(),
             open: Vec::new(),
             uncovered: Vec::new(),
+            near: [0; 64],
+            rows: [Columns::default(); 64],
         }
     }
 
@@ -103,17 +110,26 @@ impl<'a> Flows<'a> {
         self.open[column / 64] &= !(1 << (column % 64));
     }
 
+    /// Closes a node's column if it has one, and says whether it has. It does not branch on that.
+    #[inline(always)]
+    pub(super) fn close_node<const W: usize>(&mut self, node: u32) -> bool {
+        let column = self.bits.column(node);
+        let (index, bit) = (column.unwrap_or(0), u64::from(column.is_some()));
+        self.open[if W == 1 { 0 } else { index / 64 }] &= !(bit << (index % 64));
+        column.is_some()
+    }
+
     #[inline(always)]
     pub(super) fn add_sender(&mut self, node: u32, supply: u64) {
-        if supply > 0 {
-            self.senders.push(Sender {
-                node,
-                supply,
-                row: NONE,
-                is_covered: false,
-                reaches_owner: false,
-            });
-        }
+        let count = self.senders.len() + usize::from(supply > 0);
+        self.senders.push(Sender {
+            node,
+            supply,
+            row: NONE,
+            is_covered: false,
+            reaches_owner: false,
+        });
+        self.senders.truncate(count);
     }
 
     /// What moving `routed` units costs beyond one hop for each.
@@ -124,6 +140,9 @@ impl<'a> Flows<'a> {
         capacities: &impl Capacities,
         routed: u64,
     ) -> Result<u64> {
+        if W == 1 {
+            return self.narrow_extra_cost(view, capacities, routed);
+        }
         let (mut cost, mut shortfall) = (0, routed);
         // This is a loop so that the flow is inlined only once.
         for hops in 1..=2 {
@@ -134,6 +153,48 @@ impl<'a> Flows<'a> {
             }
         }
         Ok(cost)
+    }
+
+    /// The same for rows of one word, which are quicker to keep than to look up twice.
+    #[inline(always)]
+    fn narrow_extra_cost(
+        &mut self,
+        view: View<'_>,
+        capacities: &impl Capacities,
+        routed: u64,
+    ) -> Result<u64> {
+        let Self { bits, flow, senders, open, near, rows, .. } = self;
+        let (open, count) = (open[0], senders.len());
+        let (near, rows, mut union) = (&mut near[..count], &mut rows[..count], 0);
+        for ((sender, near), row) in senders.iter().zip(&mut *near).zip(&mut *rows) {
+            bits.one_hop::<1>(view, sender.node, std::slice::from_mut(near));
+            *row = Columns { bits: *near & open, amount: sender.supply };
+            union |= row.bits;
+        }
+        let cut = narrow_cut(flow, rows, union, capacities, routed)?;
+        if cut.amount >= routed {
+            return Ok(0);
+        }
+
+        let (uncovered, mut served, mut far_count) = (open & !cut.bits, 0, 0);
+        let mut far = [0u8; 64];
+        for (index, (&near, row)) in near.iter().zip(&mut *rows).enumerate() {
+            row.bits = near & uncovered;
+            served += row.amount * u64::from((row.bits == 0) & (near & 1 == 1));
+            far[far_count % 64] = index as u8;
+            far_count += usize::from((row.bits == 0) & (near & 1 == 0));
+        }
+        if served >= routed {
+            return Ok(routed - cut.amount);
+        }
+        union &= uncovered;
+        for &index in &far[..far_count] {
+            let far = bits.two_hops_in_word(view, senders[index as usize].node);
+            rows[index as usize].bits = near[index as usize] & open | far & uncovered;
+            union |= rows[index as usize].bits;
+        }
+        let second = narrow_cut(flow, rows, union, capacities, routed - served)?;
+        Ok(routed - cut.amount + (routed - served).saturating_sub(second.amount))
     }
 
     /// The first flow, or after it the second. It may stop at any flow of `enough` or more.
@@ -181,5 +242,29 @@ impl<'a> Flows<'a> {
             }
         }
         Ok(flow + self.flow.solve::<W>(enough - flow, capacities))
+    }
+}
+
+/// A minimum cut of rows of one word. If its size is `enough` or more, its columns mean nothing.
+#[inline(always)]
+fn narrow_cut(
+    flow: &mut BitFlow,
+    rows: &[Columns],
+    union: u64,
+    capacities: &impl Capacities,
+    enough: u64,
+) -> Result<Columns> {
+    match minimum_cut(rows, union, capacities) {
+        Some(cut) => Ok(cut),
+        None => dispatch!(Level::new(), _ => {
+            flow.start::<1>();
+            let mut amount = 0;
+            for row in rows {
+                flow.next_row::<1>()?[0] = row.bits;
+                amount += flow.add_row::<1>(row.amount, capacities).1;
+            }
+            amount += flow.solve::<1>(enough.saturating_sub(amount), capacities);
+            Ok(Columns { bits: flow.covered_columns()[0], amount })
+        }),
     }
 }

@@ -3,6 +3,8 @@
 //! Idleness adds the same amount t at y and at x. As in any minimum-cost flow with integer data, the
 //! cost is linear in t between integers, so two solutions give any idleness exactly.
 
+use std::hint::select_unpredictable;
+
 use super::{Flows, Idleness, Masses};
 use crate::Result;
 use crate::curvature::neighbour_bits::NeighbourBits;
@@ -140,14 +142,15 @@ impl Units {
             .into_iter()
             .chain((deficits.owner == 0).then_some(0))
             .for_each(|column| flows.close(column));
-        for &node in view.incoming.neighbours(y).iter().filter(|&&node| node != x) {
-            let mut surplus = supply;
-            if let Some(column) = flows.bits.column(node) {
-                flows.close(column);
-                surplus -= demand;
-                moving -= demand;
-            }
-            flows.add_sender(node, surplus);
+        for &node in view.incoming.neighbours(y) {
+            // The mass at x was cancelled above. Testing for x would be a branch that cannot be predicted.
+            let is_other = node != x;
+            let staying = demand
+                * u64::from(
+                    flows.close_node::<W>(select_unpredictable(is_other, node, y)) & is_other,
+                );
+            moving -= staying;
+            flows.add_sender(node, (supply - staying) * u64::from(is_other));
         }
         flows.add_sender(y, surplus_at_y);
         let next_to_everything = held_at_x.saturating_sub(at_x) + wanted_at_y.saturating_sub(at_y);
