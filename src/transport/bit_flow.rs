@@ -6,9 +6,12 @@
 //! - A row that can fill all its columns does so, and takes them out of the problem.
 //! - A row whose columns could hold every remaining supply is sure to be emptied.
 //!
-//! What remains gets a greedy pass, the rows with fewest columns first, then augmenting paths.
+//! What remains gets a greedy pass, the rows with fewest columns first, then augmenting paths from
+//! all rows at once, the shortest first (Hopcroft and Karp, 1973).
 //!
 //! Methods take the row width `W` in words as a constant, or 0 to read it at run time.
+
+use std::ops::Range;
 
 use crate::Result;
 use crate::error::check_limit;
@@ -20,7 +23,11 @@ const ROWS_PER_SETTLED_ROW: usize = 8;
 /// Rows of up to this many words add up capacities only until they exceed the row's own supply.
 /// Going on could settle a few more rows, but narrow rows are as quick to ship.
 const NARROW_WORDS: usize = 2;
-/// The most words in one problem. They take 4 GiB.
+/// Following a column's shipments takes about as long as testing this many words of rows, and a
+/// narrow row takes as long as this many. Values from half to twice these were as quick.
+const WORDS_PER_COLUMN: usize = 32;
+const LEAST_WORDS_PER_ROW: usize = 4;
+/// The most words in one problem. They take 4 GiB, and as much again if rows are left to ship.
 const MAX_WORDS: usize = 1 << 29;
 
 /// How much each column can take.
@@ -49,13 +56,15 @@ struct Column {
 struct Row {
     /// Supply not yet shipped.
     excess: u64,
-    /// The search that last reached this row.
-    reached: u32,
-    /// In that search, `parent` can take over this row's `shipment` into `column`.
+    covered: bool,
+}
+
+/// One step of an augmenting path, in which `parent` takes over some of a row's shipment into a column.
+#[derive(Clone, Copy)]
+struct Step {
     parent: u32,
     column: u32,
     shipment: u32,
-    covered: bool,
 }
 
 /// A row's index, packed so that rows sort by their number of columns.
@@ -87,12 +96,20 @@ pub(crate) struct BitFlow {
     shipments: Vec<Shipment>,
     /// Columns that are full for good: the columns' part of the minimum cut.
     covered: Vec<u64>,
-    /// The columns that have room, those that have had any flow, and those that a search has not seen.
+    /// The columns that have room, and those that have had any flow.
     free: Vec<u64>,
     opened: Vec<u64>,
+    /// For each pending row, the columns that it ships to. They are laid out as `bits` is.
+    used: Vec<u64>,
+    /// The columns that a search has not seen, and those that its last level saw first.
     unseen: Vec<u64>,
+    front: Vec<u64>,
+    /// The rows that a search has reached, level by level, and where each level starts.
     queue: Vec<u32>,
-    searches: u32,
+    level_starts: Vec<usize>,
+    /// The covered rows that it has not reached.
+    unreached: Vec<u32>,
+    path: Vec<Step>,
 }
 
 /// The width of a row in words.
@@ -115,7 +132,7 @@ impl BitFlow {
     /// Sets the row width for the problems that follow.
     pub(crate) fn set_width(&mut self, words: usize) {
         self.words = words;
-        for set in [&mut self.covered, &mut self.free, &mut self.opened, &mut self.unseen] {
+        for set in [&mut self.covered, &mut self.free, &mut self.opened, &mut self.unseen, &mut self.front] {
             set.resize(words, 0);
         }
         if self.columns.len() < words * 64 {
@@ -159,14 +176,7 @@ impl BitFlow {
             return (NONE, room);
         }
         self.pending.push(PendingRow::new(row, count));
-        self.rows.push(Row {
-            excess: supply,
-            reached: 0,
-            parent: 0,
-            column: 0,
-            shipment: 0,
-            covered: true,
-        });
+        self.rows.push(Row { excess: supply, covered: true });
         (row as u32, 0)
     }
 
@@ -203,8 +213,10 @@ impl BitFlow {
         for (free, covered) in self.free[..words].iter_mut().zip(&self.covered[..words]) {
             *free = !covered;
         }
+        self.used.resize(self.used.len().max(self.rows.len() * words), 0);
         for index in 0..self.pending.len() {
             let row = self.pending[index].row();
+            self.used[row as usize * words..][..words].fill(0);
             let shipped =
                 self.ship_to_free::<W, false>(row, self.rows[row as usize].excess, capacities);
             self.rows[row as usize].excess -= shipped;
@@ -213,13 +225,14 @@ impl BitFlow {
                 return flow;
             }
         }
-        self.searches = 0;
-        for index in 0..self.pending.len() {
-            let root = self.pending[index].row();
-            while self.rows[root as usize].excess > 0 && self.rows[root as usize].covered {
-                flow += self.search::<W>(root, capacities);
-                if flow >= enough {
-                    return flow;
+        while let Some(last_level) = self.search::<W>() {
+            for index in last_level {
+                let row = self.queue[index];
+                while self.meets::<W>(&self.bits, row, &self.free) && let Some(root) = self.find_path::<W>(row) {
+                    flow += self.augment::<W>(root, row, capacities);
+                    if flow >= enough {
+                        return flow;
+                    }
                 }
             }
         }
@@ -320,7 +333,7 @@ impl BitFlow {
                 let taken = left.min(column.room);
                 column.room -= taken;
                 self.free[word] &= !(u64::from(column.room == 0) << bit);
-                self.ship::<MERGE>(row, index, taken);
+                self.ship::<W, MERGE>(row, index, taken);
                 left -= taken;
                 if left == 0 {
                     return amount;
@@ -332,7 +345,8 @@ impl BitFlow {
 
     /// Records flow into an opened column; with `MERGE`, the row may already ship there.
     #[inline(always)]
-    fn ship<const MERGE: bool>(&mut self, row: u32, column: usize, amount: u64) {
+    fn ship<const W: usize, const MERGE: bool>(&mut self, row: u32, column: usize, amount: u64) {
+        self.used[row as usize * width::<W>(self.words) + column / 64] |= 1 << (column % 64);
         let first = &mut self.columns[column].shipments;
         let mut at = if MERGE { *first } else { NONE };
         while let Some(shipment) = self.shipments.get_mut(at as usize) {
@@ -346,92 +360,122 @@ impl BitFlow {
         self.shipments.push(Shipment { amount, row, next });
     }
 
-    /// How much of the root's excess can be passed along the search tree to `row`.
+    /// Whether a row has a column in one of these sets, which are laid out as `bits` is.
     #[inline(always)]
-    fn bottleneck(&self, root: u32, mut row: u32) -> u64 {
-        let mut amount = self.rows[root as usize].excess;
-        while row != root {
-            let step = &self.rows[row as usize];
-            amount = amount.min(self.shipments[step.shipment as usize].amount);
-            row = step.parent;
-        }
-        amount
+    fn meets<const W: usize>(&self, sets: &[u64], row: u32, columns: &[u64]) -> bool {
+        let words = width::<W>(self.words);
+        let pairs = sets[row as usize * words..][..words].iter().zip(&columns[..words]);
+        pairs.fold(0, |any, (a, b)| any | a & b) != 0
     }
 
-    /// Moves what it can from the root, through the search tree and `row`, into free columns.
+    /// Finds a path back from a row of the search's last level to its root, unless flows that have
+    /// changed since the search block the way.
     #[inline(always)]
-    fn augment<const W: usize>(
-        &mut self,
-        root: u32,
-        mut row: u32,
-        capacities: &impl Capacities,
-    ) -> u64 {
-        let amount = self.ship_to_free::<W, true>(row, self.bottleneck(root, row), capacities);
-        while row != root {
-            let Row { parent, column, shipment, .. } = self.rows[row as usize];
-            self.shipments[shipment as usize].amount -= amount;
-            self.ship::<true>(parent, column as usize, amount);
+    fn find_path<const W: usize>(&mut self, mut row: u32) -> Option<u32> {
+        let words = width::<W>(self.words);
+        self.path.clear();
+        for level in self.level_starts.windows(2).rev() {
+            let used = &self.used[row as usize * words..][..words];
+            let mut parents = self.queue[level[0]..level[1]].iter();
+            let &parent = parents.find(|&&parent| {
+                self.meets::<W>(&self.bits, parent, used) & ((level[0] > 0) | (self.rows[parent as usize].excess > 0))
+            })?;
+            let common = self.row::<W>(parent as usize).iter().zip(used).map(|(a, b)| a & b);
+            let (word, bits) = common.enumerate().find(|&(_, bits)| bits != 0)?;
+            let column = 64 * word as u32 + bits.trailing_zeros();
+            let mut shipment = self.columns[column as usize].shipments;
+            while self.shipments[shipment as usize].row != row {
+                shipment = self.shipments[shipment as usize].next;
+            }
+            self.path.push(Step { parent, column, shipment });
             row = parent;
+        }
+        Some(row)
+    }
+
+    /// Moves what it can from the root, along the path and through `row`, into free columns.
+    #[inline(always)]
+    fn augment<const W: usize>(&mut self, root: u32, row: u32, capacities: &impl Capacities) -> u64 {
+        let amounts = self.path.iter().map(|step| self.shipments[step.shipment as usize].amount);
+        let most = amounts.fold(self.rows[root as usize].excess, u64::min);
+        let amount = self.ship_to_free::<W, true>(row, most, capacities);
+        for index in 0..self.path.len() {
+            let Step { parent, column, shipment } = self.path[index];
+            let Shipment { amount: left, row, .. } = &mut self.shipments[shipment as usize];
+            *left -= amount;
+            let word = *row as usize * width::<W>(self.words) + column as usize / 64;
+            self.used[word] &= !(u64::from(*left == 0) << (column % 64));
+            self.ship::<W, true>(parent, column as usize, amount);
         }
         self.rows[root as usize].excess -= amount;
         amount
     }
 
+    /// One breadth-first search from all rows with excess. Returns the first level of the queue that
+    /// meets room. If none does, all that it reached is full, which gives the minimum cut.
     #[inline(always)]
-    fn sees_free<const W: usize>(&self, row: u32) -> bool {
-        let free = &self.free[..width::<W>(self.words)];
-        self.row::<W>(row as usize).iter().zip(free).fold(0, |any, (bits, free)| any | bits & free)
-            != 0
+    fn search<const W: usize>(&mut self) -> Option<Range<usize>> {
+        let words = width::<W>(self.words);
+        (0..words).for_each(|word| self.unseen[word] = !self.covered[word]);
+        self.unreached.resize(self.unreached.len().max(self.pending.len()), 0);
+        self.queue.resize(self.queue.len().max(self.pending.len() + 1), 0);
+        let (mut level, mut unreached) = (0..0, 0);
+        for row in self.pending.iter().map(|pending| pending.row()) {
+            let is_root = self.rows[row as usize].excess > 0;
+            self.rows[row as usize].covered = !is_root;
+            (self.queue[level.end], self.unreached[unreached]) = (row, row);
+            (level.end, unreached) = (level.end + usize::from(is_root), unreached + usize::from(!is_root));
+        }
+        self.level_starts.clear();
+        while !level.is_empty() {
+            self.level_starts.push(level.start);
+            let (front, unseen) = (&mut self.front[..words], &mut self.unseen[..words]);
+            front.fill(0);
+            for &row in &self.queue[level.clone()] {
+                let bits = &self.bits[row as usize * words..][..words];
+                front.iter_mut().zip(bits).for_each(|(front, bits)| *front |= bits);
+            }
+            for (front, unseen) in front.iter_mut().zip(unseen) {
+                (*front, *unseen) = (*front & *unseen, *unseen & !*front);
+            }
+            if self.meets::<W>(&self.front, 0, &self.free) {
+                return Some(level);
+            }
+            level = level.end..self.queue_shippers::<W>(level.end, &mut unreached);
+        }
+        (0..words).for_each(|word| self.covered[word] = !self.unseen[word]);
+        None
     }
 
-    /// One breadth-first search from a row with excess, augmenting wherever it meets room. If it
-    /// meets none, all that it reached is full for good and is never entered again.
+    /// Queues the covered rows that ship into the front, from `end` on, and returns the new end. It
+    /// looks through those columns or through the `unreached` rows, whichever is quicker.
     #[inline(always)]
-    fn search<const W: usize>(&mut self, root: u32, capacities: &impl Capacities) -> u64 {
-        let words = width::<W>(self.words);
-        for (unseen, covered) in self.unseen[..words].iter_mut().zip(&self.covered[..words]) {
-            *unseen = !covered;
-        }
-        self.searches += 1;
-        self.rows[root as usize].reached = self.searches;
-        self.queue.clear();
-        self.queue.push(root);
-        let (mut flow, mut next) = (0, 0);
-        while let Some(&parent) = self.queue.get(next) {
-            next += 1;
-            for word in 0..words {
-                let fresh = self.bits[parent as usize * words + word] & self.unseen[word];
-                self.unseen[word] &= !fresh;
-                for column in set_bits(fresh).map(|bit| word * 64 + bit) {
-                    let mut shipment = self.columns[column].shipments;
-                    while let Some(&Shipment { amount, row, next }) =
-                        self.shipments.get(shipment as usize)
-                    {
-                        let step = &mut self.rows[row as usize];
-                        if amount > 0 && step.reached != self.searches {
-                            (step.parent, step.column, step.shipment) =
-                                (parent, column as u32, shipment);
-                            if self.sees_free::<W>(row) {
-                                flow += self.augment::<W>(root, row, capacities);
-                                if self.bottleneck(root, parent) == 0 {
-                                    return flow;
-                                }
-                            } else {
-                                self.rows[row as usize].reached = self.searches;
-                                self.queue.push(row);
-                            }
-                        }
-                        shipment = next;
+    fn queue_shippers<const W: usize>(&mut self, mut end: usize, unreached: &mut usize) -> usize {
+        let front = &self.front[..width::<W>(self.words)];
+        let columns: usize = front.iter().map(|bits| bits.count_ones() as usize).sum();
+        if columns * WORDS_PER_COLUMN < *unreached * front.len().max(LEAST_WORDS_PER_ROW) {
+            for (word, &bits) in front.iter().enumerate() {
+                for bit in set_bits(bits) {
+                    let mut at = self.columns[64 * word + bit].shipments;
+                    while let Some(&Shipment { amount, row, next }) = self.shipments.get(at as usize) {
+                        let covered = &mut self.rows[row as usize].covered;
+                        let is_reached = *covered & (amount > 0);
+                        (self.queue[end], *covered) = (row, *covered & !is_reached);
+                        (end, at) = (end + usize::from(is_reached), next);
                     }
                 }
             }
+            return end;
         }
-        if flow == 0 {
-            self.queue.iter().for_each(|&row| self.rows[row as usize].covered = false);
-            for (covered, unseen) in self.covered[..words].iter_mut().zip(&self.unseen[..words]) {
-                *covered = !unseen;
-            }
+        for index in 0..std::mem::take(unreached) {
+            let row = self.unreached[index];
+            let meets = self.meets::<W>(&self.used, row, front);
+            let covered = &mut self.rows[row as usize].covered;
+            (self.queue[end], self.unreached[*unreached]) = (row, row);
+            end += usize::from(*covered & meets);
+            *covered &= !meets;
+            *unreached += usize::from(*covered);
         }
-        flow
+        end
     }
 }
