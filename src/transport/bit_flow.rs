@@ -132,7 +132,9 @@ impl BitFlow {
     /// Sets the row width for the problems that follow.
     pub(crate) fn set_width(&mut self, words: usize) {
         self.words = words;
-        for set in [&mut self.covered, &mut self.free, &mut self.opened, &mut self.unseen, &mut self.front] {
+        for set in
+            [&mut self.covered, &mut self.free, &mut self.opened, &mut self.unseen, &mut self.front]
+        {
             set.resize(words, 0);
         }
         if self.columns.len() < words * 64 {
@@ -228,7 +230,9 @@ impl BitFlow {
         while let Some(last_level) = self.search::<W>() {
             for index in last_level {
                 let row = self.queue[index];
-                while self.meets::<W>(&self.bits, row, &self.free) && let Some(root) = self.find_path::<W>(row) {
+                while self.meets::<W>(&self.bits, row, &self.free)
+                    && let Some(root) = self.find_path::<W>(row)
+                {
                     flow += self.augment::<W>(root, row, capacities);
                     if flow >= enough {
                         return flow;
@@ -378,7 +382,8 @@ impl BitFlow {
             let used = &self.used[row as usize * words..][..words];
             let mut parents = self.queue[level[0]..level[1]].iter();
             let &parent = parents.find(|&&parent| {
-                self.meets::<W>(&self.bits, parent, used) & ((level[0] > 0) | (self.rows[parent as usize].excess > 0))
+                self.meets::<W>(&self.bits, parent, used)
+                    & ((level[0] > 0) | (self.rows[parent as usize].excess > 0))
             })?;
             let common = self.row::<W>(parent as usize).iter().zip(used).map(|(a, b)| a & b);
             let (word, bits) = common.enumerate().find(|&(_, bits)| bits != 0)?;
@@ -395,7 +400,12 @@ impl BitFlow {
 
     /// Moves what it can from the root, along the path and through `row`, into free columns.
     #[inline(always)]
-    fn augment<const W: usize>(&mut self, root: u32, row: u32, capacities: &impl Capacities) -> u64 {
+    fn augment<const W: usize>(
+        &mut self,
+        root: u32,
+        row: u32,
+        capacities: &impl Capacities,
+    ) -> u64 {
         let amounts = self.path.iter().map(|step| self.shipments[step.shipment as usize].amount);
         let most = amounts.fold(self.rows[root as usize].excess, u64::min);
         let amount = self.ship_to_free::<W, true>(row, most, capacities);
@@ -424,7 +434,8 @@ impl BitFlow {
             let is_root = self.rows[row as usize].excess > 0;
             self.rows[row as usize].covered = !is_root;
             (self.queue[level.end], self.unreached[unreached]) = (row, row);
-            (level.end, unreached) = (level.end + usize::from(is_root), unreached + usize::from(!is_root));
+            (level.end, unreached) =
+                (level.end + usize::from(is_root), unreached + usize::from(!is_root));
         }
         self.level_starts.clear();
         while !level.is_empty() {
@@ -457,7 +468,9 @@ impl BitFlow {
             for (word, &bits) in front.iter().enumerate() {
                 for bit in set_bits(bits) {
                     let mut at = self.columns[64 * word + bit].shipments;
-                    while let Some(&Shipment { amount, row, next }) = self.shipments.get(at as usize) {
+                    while let Some(&Shipment { amount, row, next }) =
+                        self.shipments.get(at as usize)
+                    {
                         let covered = &mut self.rows[row as usize].covered;
                         let is_reached = *covered & (amount > 0);
                         (self.queue[end], *covered) = (row, *covered & !is_reached);
