@@ -114,12 +114,6 @@ impl SharedValues {
         self.0[index].store(value.to_bits(), Relaxed);
     }
 
-    /// Reads a value. It must have been set in an earlier parallel step, or by this thread.
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> f64 {
-        f64::from_bits(self.0[index].load(Relaxed))
-    }
-
     /// This conversion and its reverse keep the memory, and the compiler makes nothing of them.
     pub(crate) fn from_vec(values: Vec<f64>) -> Self {
         Self(values.into_iter().map(|value| AtomicU64::new(value.to_bits())).collect())

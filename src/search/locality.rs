@@ -10,6 +10,10 @@ use crate::graph::{Adjacency, Csr, NONE, gather};
 /// shorter list that saves too little. The value was set by judgement.
 const HUB_DEGREE: usize = 256;
 
+/// A node's colour is 1 or 2 in a bipartite component, and otherwise none, until it is ordered.
+const UNCOLOURED: u8 = 0;
+const ORDERED: u8 = 3;
+
 /// A graph renumbered component by component, and within each, ball by ball. Nodes with no edge
 /// are left out.
 pub(crate) struct Clustered {
@@ -95,81 +99,94 @@ pub(crate) struct Clusters {
 /// Orders the nodes so that each aligned run of `size` is a ball of close nodes.
 pub(crate) fn cluster_nodes(symmetric: &Adjacency, size: usize, bipartite: Bipartite) -> Clusters {
     let nodes = symmetric.node_count();
-    let mut order = Vec::with_capacity(nodes);
     let (mut component_starts, mut are_bipartite) = (vec![0], true);
-
     let mut search = Search {
+        graph: symmetric,
         marks: vec![NONE; nodes],
         round: 0,
-        ordered: vec![false; nodes],
+        queue: vec![0; nodes + 1],
+        colours: vec![UNCOLOURED; nodes],
         skipped: vec![0; nodes],
+        order: vec![0; nodes + 1],
+        ordered: 0,
     };
-    let (mut component, mut ball, mut colours) = (Vec::new(), Vec::new(), vec![0; nodes]);
+    let mut component = Vec::new();
     for root in 0..nodes as u32 {
-        if search.ordered[root as usize] || symmetric.degree(root) == 0 {
+        if search.colours[root as usize] == ORDERED || symmetric.degree(root) == 0 {
             continue;
         }
-        search.run(symmetric, root, &mut component, |_, _| true);
+        let count = search.run::<false>(root, nodes + 1);
+        search.queue[..count].clone_into(&mut component);
         let is_bipartite =
-            bipartite == Bipartite::Separate && colour(symmetric, &component, &mut colours);
+            bipartite == Bipartite::Separate && colour(symmetric, &component, &mut search.colours);
         are_bipartite &= is_bipartite;
+        if !is_bipartite {
+            component.iter().for_each(|&node| search.colours[node as usize] = UNCOLOURED);
+        }
         // From the rim inwards, so that no ball is made of stragglers left far apart.
         for &seed in component.iter().rev() {
-            if !search.ordered[seed as usize] {
-                search.run(symmetric, seed, &mut ball, |node, ordered| {
-                    let has_other_colour =
-                        is_bipartite && colours[node as usize] != colours[seed as usize];
-                    if has_other_colour || std::mem::replace(ordered, true) {
-                        return true;
-                    }
-                    order.push(node);
-                    order.len() % size != 0
-                });
+            if search.colours[seed as usize] != ORDERED {
+                search.run::<true>(seed, (search.ordered + 1).next_multiple_of(size));
             }
         }
-        component_starts.push(order.len());
+        component_starts.push(search.ordered);
     }
-    Clusters { order, component_starts, is_bipartite: are_bipartite }
+    search.order.truncate(search.ordered);
+    Clusters { order: search.order, component_starts, is_bipartite: are_bipartite }
 }
 
 /// Breadth-first search whose marks need no clearing.
-struct Search {
+struct Search<'a> {
+    graph: &'a Adjacency,
     marks: Vec<u32>,
     round: u32,
-    ordered: Vec<bool>,
+    queue: Vec<u32>,
+    colours: Vec<u8>,
     /// How many of a hub's first neighbours are ordered. Every ball through it would pass them again.
     skipped: Vec<u32>,
+    /// The first `ordered` of these are the nodes that have been given to a ball.
+    order: Vec<u32>,
+    ordered: usize,
 }
 
-impl Search {
-    /// Lists nodes in `queue` for as long as `visit(node, whether it is ordered)` wants more.
-    fn run(
-        &mut self,
-        graph: &Adjacency,
-        root: u32,
-        queue: &mut Vec<u32>,
-        mut visit: impl FnMut(u32, &mut bool) -> bool,
-    ) {
+impl Search<'_> {
+    /// Lists the nodes around `root` in the queue, and counts them. If it `ORDERS`, it also orders those
+    /// of the root's colour, and stops once `goal` nodes are ordered.
+    fn run<const ORDERS: bool>(&mut self, root: u32, goal: usize) -> usize {
         self.round += 1;
-        queue.clear();
-        let mut candidates = std::slice::from_ref(&root);
-        for next in 0.. {
+        let (marks, queue, colours) =
+            (&mut self.marks[..], &mut self.queue[..], &mut self.colours[..]);
+        let (order, mut ordered, wanted) =
+            (&mut self.order[..], self.ordered, colours[root as usize]);
+        let (mut candidates, mut next, mut count) = (std::slice::from_ref(&root), 0, 0);
+        loop {
+            // This loop has no branch that depends on which nodes are new.
             for &node in candidates {
-                if std::mem::replace(&mut self.marks[node as usize], self.round) != self.round {
-                    queue.push(node);
-                    if !visit(node, &mut self.ordered[node as usize]) {
-                        return;
+                queue[count] = node;
+                count += usize::from(
+                    std::mem::replace(&mut marks[node as usize], self.round) != self.round,
+                );
+                if ORDERS {
+                    let colour = &mut colours[node as usize];
+                    order[ordered] = node;
+                    ordered += usize::from(*colour == wanted);
+                    *colour = std::hint::select_unpredictable(*colour == wanted, ORDERED, *colour);
+                    if ordered == goal {
+                        break;
                     }
                 }
             }
-            let Some(&node) = queue.get(next) else { return };
-            candidates = graph.neighbours(node);
+            if ordered == goal || next == count {
+                self.ordered = ordered;
+                return count;
+            }
+            let node = queue[next];
+            (candidates, next) = (self.graph.neighbours(node), next + 1);
             if candidates.len() > HUB_DEGREE {
                 let skipped = &mut self.skipped[node as usize];
-                *skipped += candidates[*skipped as usize..]
-                    .iter()
-                    .take_while(|&&next| self.ordered[next as usize])
-                    .count() as u32;
+                let rest = candidates[*skipped as usize..].iter();
+                *skipped +=
+                    rest.take_while(|&&next| colours[next as usize] == ORDERED).count() as u32;
                 candidates = &candidates[*skipped as usize..];
             }
         }

@@ -20,6 +20,11 @@ use crate::search::{LANES, Mask};
 /// graphs that keeps the tables in the cache; the value was set by judgement.
 const RECEIVERS_PER_NODE: f64 = 1.25;
 
+/// A stretch suits one thread if it has at most so many receivers, and so many distances, for each
+/// owner. More would repeat too many searches, or leave one thread with a hub's long problems.
+const RECEIVERS_PER_STRETCH_NODE: usize = 2;
+const DISTANCES_PER_STRETCH_NODE: usize = 400;
+
 /// A batch's memory grows with the number of threads up to this many, which gives 1 GB.
 const MAX_BUDGETS: usize = 8;
 
@@ -91,7 +96,8 @@ pub(super) struct Batches<'a> {
     untabled: &'a [u32],
     /// The most distances in one batch.
     budget: usize,
-    /// The next owner, as an index in the kernel's order, and the next of its incoming arcs.
+    owners: &'a [u32],
+    /// The next owner, as an index in that list, and the next of its incoming arcs.
     next_owner: usize,
     next_arc: usize,
     /// For each node, its entry in the table that is being made, and its index among the batch's receivers.
@@ -102,7 +108,12 @@ pub(super) struct Batches<'a> {
 }
 
 impl<'a> Batches<'a> {
-    pub(super) fn new(kernel: &'a Transporter<'a>, view: View<'a>, untabled: &'a [u32]) -> Self {
+    pub(super) fn new(
+        kernel: &'a Transporter<'a>,
+        view: View<'a>,
+        untabled: &'a [u32],
+        owners: &'a [u32],
+    ) -> Self {
         let threads = threads_for(kernel.csr.edge_count());
         let budget = kernel.limits.batch_distances * threads.min(MAX_BUDGETS);
         let nodes = view.outgoing.node_count();
@@ -112,6 +123,7 @@ impl<'a> Batches<'a> {
             view,
             untabled,
             budget,
+            owners,
             next_owner: 0,
             next_arc: 0,
             entries,
@@ -121,35 +133,59 @@ impl<'a> Batches<'a> {
     }
 
     pub(super) fn is_finished(&self) -> bool {
-        self.next_owner == self.kernel.order.len()
+        self.next_owner == self.owners.len()
     }
 
     /// Replaces a batch's content with the next edges.
     pub(super) fn fill(&mut self, batch: &mut Batch<'_>) {
+        self.add_tables(batch, self.budget, self.kernel.limits.least_batch_nodes);
+        self.plan(batch);
+    }
+
+    /// Replaces a batch's content with all edges of these owners, and says whether they suit one thread.
+    pub(super) fn fill_stretch(&mut self, batch: &mut Batch<'_>, owners: &'a [u32]) -> bool {
+        (self.owners, self.next_owner, self.next_arc) = (owners, 0, 0);
+        self.add_tables(
+            batch,
+            self.kernel.limits.batch_distances.min(DISTANCES_PER_STRETCH_NODE * owners.len()),
+            owners.len(),
+        );
+        let suits = self.is_finished()
+            && batch.receivers.len() <= RECEIVERS_PER_STRETCH_NODE * owners.len();
+        if suits {
+            self.plan(batch);
+        }
+        suits
+    }
+
+    /// Starts a batch afresh, and adds tables until it is full, or compact with at least so many owners.
+    fn add_tables(&mut self, batch: &mut Batch<'_>, budget: usize, least_owners: usize) {
         batch.clear();
+        self.rows.clear();
         let first_owner = self.next_owner;
-        while let Some(&owner) = self.kernel.order.get(self.next_owner) {
+        while let Some(&owner) = self.owners.get(self.next_owner) {
             let passed = self.next_owner - first_owner;
             let is_compact = batch.receivers.len() as f64 <= RECEIVERS_PER_NODE * passed as f64;
-            let may_end = passed >= self.kernel.limits.least_batch_nodes
-                && self.next_owner.is_multiple_of(LANES);
-            if batch.is_full(self.budget) || is_compact && may_end {
+            let may_end = passed >= least_owners && self.next_owner.is_multiple_of(LANES);
+            if batch.is_full(budget) || is_compact && may_end {
                 break;
             }
-            self.add_table(batch, owner);
+            self.add_table(batch, owner, budget);
             if self.next_arc == self.view.incoming.degree(owner) {
                 (self.next_owner, self.next_arc) = (self.next_owner + 1, 0);
             }
         }
         batch.receivers.iter().for_each(|&node| self.receiver_indices[node as usize] = NONE);
+    }
+
+    fn plan(&self, batch: &mut Batch<'_>) {
         batch.rows =
             Adjacency::from_arcs(batch.receivers.len(), self.rows.iter().map(|&row| [row]));
-        self.rows.clear();
         batch.plan_searches(&self.kernel.ranks);
     }
 
     /// Adds a table for an owner's next edges, until they end or the batch is full.
-    fn add_table(&mut self, batch: &mut Batch<'_>, owner: u32) {
+    fn add_table(&mut self, batch: &mut Batch<'_>, owner: u32, budget: usize) {
         let Self { kernel, view, untabled, ref mut entries, .. } = *self;
         let arcs = (1..).zip(view.incoming.arcs(owner)).skip(self.next_arc);
         let is_tabled = |&(_, (y, edge)): &(usize, (u32, u32))| {
@@ -184,7 +220,7 @@ impl<'a> Batches<'a> {
                 batch.entries.push(*entry);
             }
             batch.size = start + rows * (batch.senders.len() - first);
-            if batch.is_full(self.budget) {
+            if batch.is_full(budget) {
                 self.next_arc = next_arc;
                 break;
             }

@@ -1,33 +1,34 @@
-//! Ollivier curvature for any lengths and spread. Edges are taken in batches: searches find a
-//! batch's distances (`batch`), and then each edge is a transport problem (`edge`). The edges of a hub
-//! are first tried without a table of distances (`hub`), and searches run on a smaller graph
-//! (`reduced`, `searches`).
+//! Ollivier curvature for any lengths and spread. Edges are taken in batches, which `tables` shares
+//! out among threads. Searches find a batch's distances (`batch`), and then each edge is a transport
+//! problem (`edge`). The edges of a hub are first tried without a table of distances (`hub`). Searches
+//! run on a smaller graph, in a way that depends on its shape (`shape`, `reduced`, `searches`).
 
 mod batch;
 mod edge;
 mod hub;
 mod reduced;
 mod searches;
+mod shape;
+mod tables;
 #[cfg(test)]
 mod tests;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
-use rayon::prelude::*;
-
-use self::batch::{Batch, Batches, ROWS_PER_VECTOR, Searcher};
-use self::edge::{EdgeSolver, Solution, Tables};
+use self::batch::{Batch, Batches};
+use self::edge::Solution;
 use self::hub::HubSolver;
 use self::reduced::ReducedGraph;
 use self::searches::SearchGraph;
+use self::shape::Shape;
+use self::tables::BatchScorer;
 use super::metric::Metric;
 use super::pairs::Pairs;
 use super::walk::Walk;
-use super::{Coupling, Idleness, Ollivier, TASK};
+use super::{Coupling, Idleness, Ollivier};
 use crate::Result;
 use crate::curvature::owners::{ChosenEdges, View};
 use crate::graph::{Adjacency, Csr};
-use crate::memory::check_memory;
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
 use crate::search::{Bipartite, LANES, cluster_nodes, remove_pendant_trees};
@@ -59,8 +60,11 @@ struct Limits {
     /// Searches leave out the edges with a shorter way round if the tables have this many routes
     /// for each edge of the graph. Finding those edges takes time too. The value was set by judgement.
     detour_routes: usize,
-    /// A graph with fewer nodes than this has too few searches to gain from being contracted.
-    least_contracted: usize,
+    /// A graph with fewer nodes than this has too few searches for its shape to matter.
+    least_shaped_nodes: usize,
+    /// A stretch has this many owners for each node along one side of a square of all the nodes. The
+    /// order runs in rings, and a thinner ring would have too many receivers beside it.
+    stretch_width: usize,
     /// Warm starts are kept only if their trees have no more nodes than this. The default takes 128 MB.
     basis_nodes: usize,
 }
@@ -73,7 +77,8 @@ const LIMITS: Limits = Limits {
     arcs_per_receiver: 0.25,
     landmark_ratio: 30,
     detour_routes: 1000,
-    least_contracted: 512,
+    least_shaped_nodes: 512,
+    stretch_width: 20,
     basis_nodes: 1 << 25,
 };
 
@@ -89,6 +94,7 @@ pub(in crate::curvature) struct Transporter<'a> {
     /// The nodes that have edges, with close ones together, and each node's index in that order.
     order: Vec<u32>,
     ranks: Vec<u32>,
+    shape: Shape,
     /// Each edge's last optimal basis. It is empty if there are no warm starts.
     bases: Vec<Mutex<Vec<u32>>>,
     /// For each view, the batch that holds all its edges, if there are warm starts and one batch can.
@@ -121,23 +127,6 @@ struct Context<'a> {
     tracker: &'a Tracker<'a>,
 }
 
-/// Runs tasks as [`run_tasks`] does, with threads' states that are kept in `pool` between calls.
-fn run_pooled<S: Send>(
-    pool: &mut Vec<S>,
-    [tasks, work]: [usize; 2],
-    new_state: impl Fn() -> S + Sync,
-    run: impl Fn(&mut S, usize) -> Result<()> + Sync,
-) -> Result<()> {
-    let idle = Mutex::new(&mut *pool);
-    let take = || {
-        let state = idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        state.unwrap_or_else(&new_state)
-    };
-    let used = run_tasks(tasks, work, take, run)?;
-    pool.extend(used);
-    Ok(())
-}
-
 impl<'a> Transporter<'a> {
     pub(in crate::curvature) fn new(csr: &'a Csr, edges: &'a [u32], options: &'a Ollivier) -> Self {
         Self::with_limits(csr, edges, options, LIMITS)
@@ -156,7 +145,21 @@ impl<'a> Transporter<'a> {
         };
         let chosen = ChosenEdges::new(csr, Some(edges));
         let (bases, sole_batches) = Default::default();
-        Self { csr, options, limits, edges, chosen, is_pendant, order, ranks, bases, sole_batches }
+        let shape = Shape::Slight;
+        let kernel = Self {
+            csr,
+            options,
+            limits,
+            edges,
+            chosen,
+            is_pendant,
+            order,
+            ranks,
+            shape,
+            bases,
+            sole_batches,
+        };
+        Self { shape: Shape::of(&kernel), ..kernel }
     }
 
     /// Makes each run start from the last one's plans and layout, if they fit in memory.
@@ -166,7 +169,8 @@ impl<'a> Transporter<'a> {
             self.bases.resize_with(self.csr.edge_count(), Mutex::default);
         }
         for view in View::all(self.csr) {
-            let (mut batches, mut batch) = (Batches::new(&self, view, &[]), Batch::new(view));
+            let (mut batches, mut batch) =
+                (Batches::new(&self, view, &[], &self.order), Batch::new(view));
             batches.fill(&mut batch);
             let is_all = batches.is_finished();
             self.sole_batches[view.directions[0]] = is_all.then_some(batch);
@@ -229,7 +233,7 @@ impl<'a> Transporter<'a> {
                 Some((graph, metric)) => graph.along(metric, view.reversed()),
                 None => SearchGraph::Local(metric.along(view.reversed())),
             };
-            self.score_by_tables(context, &backwards, &untabled, &results)?;
+            BatchScorer::new(context, &backwards, &results).score_all(&untabled)?;
         }
         Ok([
             self.chosen.select(results.curvatures, tracker)?,
@@ -284,72 +288,5 @@ impl<'a> Transporter<'a> {
         }
         untabled.sort_unstable();
         Ok(untabled)
-    }
-
-    /// Scores the other edges, batch by batch. Searches run `backwards` from the receivers.
-    fn score_by_tables(
-        &self,
-        context: Context<'_>,
-        backwards: &SearchGraph<'_>,
-        untabled: &[u32],
-        results: &Results,
-    ) -> Result<()> {
-        let Context { view, tracker, .. } = context;
-        let new_searcher = || Searcher { search: backwards.search(), lanes: Vec::new() };
-        let (mut searchers, mut solvers) = (Vec::new(), Vec::new());
-        let mut distances = Vec::new();
-        let mut score = |batch: &Batch<'_>| {
-            // The last table's last vector may reach beyond it.
-            let size = batch.size + ROWS_PER_VECTOR;
-            let mut shared = SharedValues::from_vec(std::mem::take(&mut distances));
-            if shared.len() < size {
-                // The old array is freed first. A little room to spare saves growing it for every batch.
-                drop(shared);
-                check_memory(TASK, 8 * (size + size / 16))?;
-                shared = SharedValues::zeros(size + size / 16);
-            }
-            run_pooled(
-                &mut searchers,
-                [batch.search_count(), batch.work()],
-                new_searcher,
-                |searcher, index| {
-                    batch.search(index, searcher, &shared);
-                    tracker.advance(0)
-                },
-            )?;
-            distances = shared.into_vec();
-            let tables = Tables { context, batch, distances: &distances, results };
-            let tasks = batch.jobs.len().div_ceil(EDGES_PER_TASK);
-            run_pooled(
-                &mut solvers,
-                [tasks, batch.work()],
-                EdgeSolver::default,
-                |solver, task| {
-                    let jobs = &batch.jobs[chunk(task, EDGES_PER_TASK, batch.jobs.len())];
-                    for jobs in jobs.chunk_by(|a, b| a.table == b.table) {
-                        solver.start(tables, jobs[0].table);
-                        jobs.iter().try_for_each(|job| solver.score(tables, job))?;
-                    }
-                    tracker.advance(jobs.len())
-                },
-            )?;
-            match &mut solvers[..] {
-                [only] => only.finish(tables),
-                all => all.par_iter_mut().try_for_each(|solver| solver.finish(tables)),
-            }
-        };
-
-        if let (Some(batch), []) = (&self.sole_batches[view.directions[0]], untabled) {
-            return score(batch);
-        }
-        let mut batches = Batches::new(self, view, untabled);
-        let (mut batch, mut next) = (Batch::new(view), Batch::new(view));
-        batches.fill(&mut batch);
-        while !batches.is_finished() {
-            // One thread lays out the next batch while the others start on this one.
-            rayon::join(|| batches.fill(&mut next), || score(&batch)).1?;
-            std::mem::swap(&mut batch, &mut next);
-        }
-        score(&batch)
     }
 }

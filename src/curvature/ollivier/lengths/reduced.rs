@@ -5,6 +5,7 @@
 
 use super::Transporter;
 use super::searches::SearchGraph;
+use super::shape::Shape;
 use crate::backbone::detour_ratios;
 use crate::curvature::ollivier::metric::Metric;
 use crate::curvature::ollivier::{Distance, TASK};
@@ -13,8 +14,7 @@ use crate::graph::{Csr, EdgeList};
 use crate::memory::check_memory;
 use crate::progress::Tracker;
 use crate::search::{
-    Contraction, Hierarchy, LANES, Landmarks, LengthGraph, Stored, choose_landmarks,
-    landmark_distances,
+    Contraction, Hierarchy, Landmarks, LengthGraph, Stored, choose_landmarks, landmark_distances,
 };
 use crate::{Result, WeightKind};
 
@@ -22,13 +22,6 @@ use crate::{Result, WeightKind};
 /// of a million arcs, so searches find the same bits without the edge.
 const LEAST_SAVING: f64 = 1e-9;
 
-/// A graph is a small world if three hops from a search's sources cover one arc in this many. Social
-/// and citation networks had one in 2 to 5, and roads, grids and programs one in 25 or more.
-const ARCS_PER_COVERED_ARC: usize = 8;
-/// The searches from which that share is estimated.
-const SAMPLES: u8 = 8;
-/// Contracting pays only if one edge in this many is scored. The value was set by judgement.
-const EDGES_PER_SCORED_EDGE: usize = 8;
 /// A core may keep one node in this many. With more, as in random graphs, its table saved no time.
 const NODES_PER_CORE_NODE: usize = 4;
 /// The largest core. Its table takes 256 MB.
@@ -45,33 +38,6 @@ fn finding_detours_pays(kernel: &Transporter<'_>) -> bool {
         .map(|[u, v]| csr.incoming().degree(u) * csr.outgoing.degree(v));
     options.distance_on(csr.kind) == Distance::Paths
         && routes.fold(0, usize::saturating_add) >= limits.detour_routes * csr.edge_count()
-}
-
-/// Whether enough edges are scored, and their searches would cover much of the graph even without
-/// passing the landmarks. Contracting changes the last bits, so all shards decide as the whole does.
-fn contracting_may_pay(kernel: &Transporter<'_>, landmarks: &[u32]) -> bool {
-    let Transporter { csr, options, limits, edges, order, .. } = kernel;
-    let scores_many =
-        options.is_for_shard || EDGES_PER_SCORED_EDGE * edges.len() >= csr.edge_count();
-    if !scores_many || !(limits.least_contracted..=MAX_CONTRACTED).contains(&order.len()) {
-        return false;
-    }
-    let (mut marks, mut covered) = (vec![0; csr.node_count()], 0);
-    let stride = order.len() / usize::from(SAMPLES);
-    for (sample, start) in (1..=SAMPLES).zip((stride / 2..).step_by(stride.max(1))) {
-        landmarks.iter().for_each(|&hub| marks[hub as usize] = sample);
-        let mut is_new =
-            |node: &u32| std::mem::replace(&mut marks[*node as usize], sample) != sample;
-        let mut front: Vec<u32> =
-            order.iter().copied().skip(start).take(LANES).filter(&mut is_new).collect();
-        for hops in 0..=3 {
-            covered += front.iter().map(|&node| csr.outgoing.degree(node)).sum::<usize>();
-            let next =
-                front.iter().filter(|_| hops < 3).flat_map(|&node| csr.outgoing.neighbours(node));
-            front = next.copied().filter(&mut is_new).collect();
-        }
-    }
-    ARCS_PER_COVERED_ARC * covered >= usize::from(SAMPLES) * csr.outgoing.arc_count()
 }
 
 /// The graph of those edges that `is_kept` accepts, with these lengths.
@@ -114,7 +80,7 @@ impl ReducedGraph {
         let lengths =
             || (0..csr.edge_count()).map(|e| metric.length_of(e as u32)).collect::<Vec<_>>();
         let mut contracted = None;
-        if contracting_may_pay(kernel, &hubs) {
+        if kernel.shape == Shape::SmallWorld && kernel.order.len() <= MAX_CONTRACTED {
             csr.check_memory(TASK, [40, 200])?;
             let most_nodes = MAX_CORE.min(kernel.order.len() / NODES_PER_CORE_NODE);
             contracted = Contraction::new(csr, &lengths(), &kernel.order, most_nodes);

@@ -1,0 +1,55 @@
+//! What kind of graph a kernel has, which decides how its distances are found.
+
+use super::Transporter;
+use crate::search::{LANES, choose_landmarks};
+
+/// A graph is a small world if three hops from a search's sources cover one arc in this many. Social
+/// and citation networks had one in 2 to 5, and roads, grids and programs one in 25 or more.
+const ARCS_PER_COVERED_ARC: usize = 8;
+/// The searches from which that share is estimated.
+const SAMPLES: u8 = 8;
+/// Preparing the whole graph pays only if one edge in this many is scored. The value was set by judgement.
+const EDGES_PER_SCORED_EDGE: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    /// The graph is small, or few of its edges are scored, so nothing is worth preparing.
+    Slight,
+    /// Most searches cover much of the graph, even without passing its landmarks.
+    SmallWorld,
+    /// Most searches stay near their sources.
+    LargeWorld,
+}
+
+impl Shape {
+    /// Contracting a small world changes the last bits, so every shard decides as the whole does.
+    pub(super) fn of(kernel: &Transporter<'_>) -> Self {
+        let Transporter { csr, options, limits, edges, order, .. } = kernel;
+        let scores_few = EDGES_PER_SCORED_EDGE * edges.len() < csr.edge_count();
+        if scores_few && !options.is_for_shard || order.len() < limits.least_shaped_nodes {
+            return Self::Slight;
+        }
+        let (graph, landmarks) = (&csr.outgoing, choose_landmarks(csr, limits.landmark_ratio));
+        let enough = usize::from(SAMPLES) * graph.arc_count() / ARCS_PER_COVERED_ARC;
+        let (mut marks, mut covered) = (vec![0; csr.node_count()], 0);
+        for sample in 1..=SAMPLES {
+            landmarks.iter().for_each(|&hub| marks[hub as usize] = sample);
+            let mut is_new =
+                |node: &u32| std::mem::replace(&mut marks[*node as usize], sample) != sample;
+            let start = order.len() * usize::from(2 * sample - 1) / usize::from(2 * SAMPLES);
+            let mut front: Vec<u32> =
+                order[start..].iter().copied().take(LANES).filter(&mut is_new).collect();
+            for hops in 0..=3 {
+                if hops > 0 {
+                    let next = front.iter().flat_map(|&node| graph.neighbours(node));
+                    front = next.copied().filter(&mut is_new).collect();
+                }
+                covered += front.iter().map(|&node| graph.degree(node)).sum::<usize>();
+                if covered >= enough {
+                    return Self::SmallWorld;
+                }
+            }
+        }
+        Self::LargeWorld
+    }
+}
