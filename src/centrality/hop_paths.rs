@@ -179,7 +179,7 @@ impl HopSearch {
         for block in self.frontier.chunks(NODES_PER_BLOCK) {
             let found = find_arcs(graph, block, seen, &mut self.found);
             let mut counts = lists.each_ref().map(|list| list.count);
-            let mut arcs = lists.each_mut().map(|ArcList { arcs, count }| {
+            let arcs = lists.each_mut().map(|ArcList { arcs, count }| {
                 lengthen(arcs, *count + found.len());
                 &mut arcs[..]
             });

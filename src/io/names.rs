@@ -95,6 +95,11 @@ impl Names {
         Ok(names)
     }
 
+    pub(super) fn into_texts(self) -> Texts {
+        self.texts();
+        self.texts.into_inner().unwrap_or_default()
+    }
+
     pub(super) fn texts(&self) -> &Texts {
         self.texts.get_or_init(|| {
             let mut numbers = vec![0u32; self.count];

@@ -4,7 +4,7 @@
 //! share one pass over each frontier. In a bipartite graph, such as a grid, sources of one colour reach
 //! a node only after an even or only after an odd number of hops, so a batch can keep to one colour.
 
-use crate::graph::{Adjacency, Csr, NONE, gather};
+use crate::graph::{Adjacency, Csr, EdgeList, NONE, gather};
 
 /// Searches remember how far they got in the list of a node with more neighbours than this. For a
 /// shorter list that saves too little. The value was set by judgement.
@@ -65,6 +65,31 @@ impl Clustered {
         let component_starts = starts.into_iter().map(|node| (node, first_edges[node])).collect();
         Self { graph, nodes, edges, component_starts, lengths, is_bipartite }
     }
+}
+
+/// The same graph without weights, with its nodes numbered breadth first and its edges as they were.
+pub(crate) fn breadth_first(csr: &Csr) -> Csr {
+    let nodes = csr.node_count();
+    let (mut indices, mut queue, mut count, mut next) =
+        (vec![NONE; nodes], vec![0; nodes + 1], 0, 0);
+    for root in 0..nodes as u32 {
+        let mut list = |nodes: &[u32], queue: &mut [u32]| {
+            for &node in nodes {
+                let index = &mut indices[node as usize];
+                (queue[count as usize], *index) = (node, count.min(*index));
+                count += u32::from(*index == count);
+            }
+            count
+        };
+        let mut end = list(&[root], &mut queue);
+        while next < end {
+            let node = queue[next as usize];
+            csr.directions().for_each(|arcs| end = list(arcs.neighbours(node), &mut queue));
+            next += 1;
+        }
+    }
+    let ends = csr.ends.iter().map(|ends| ends.map(|end| indices[end as usize])).collect();
+    Csr::from_simple(EdgeList { directed: csr.is_directed(), nodes, ends, ..EdgeList::default() })
 }
 
 /// Whether a ball may hold both colours of a bipartite component.

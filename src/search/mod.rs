@@ -19,6 +19,6 @@ pub(crate) use hierarchy::{Hierarchy, HierarchySearch};
 pub(crate) use landmarks::{Landmarks, choose_landmarks, landmark_distances};
 pub(crate) use lane_search::LaneSearch;
 pub(crate) use lanes::{LANES, Lanes, Mask, Stored};
-pub(crate) use locality::{Bipartite, Clustered, cluster_nodes};
+pub(crate) use locality::{Bipartite, Clustered, breadth_first, cluster_nodes};
 pub(crate) use pendant::{Leaf, remove_pendant_trees};
 pub(crate) use targets::{LengthGraph, Targets};

@@ -18,7 +18,7 @@ pub(super) fn solve(problem: &Problem, order: &mut Vec<(f64, u32)>, moves: &mut 
     order.extend((0..others.len()).map(|other| {
         (cost(route(lighter, other)) - cost(route(1 - lighter, other)), other as u32)
     }));
-    order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    partition(order, others, two[lighter]);
     // Masses at rounding level are not moved: multiplied by a huge cost, they would spoil the total.
     let mut left = two[lighter];
     let rounding = (others.len() + 1) as f64 * f64::EPSILON * left;
@@ -35,4 +35,20 @@ pub(super) fn solve(problem: &Problem, order: &mut Vec<(f64, u32)>, moves: &mut 
             moves.extend((mass > 0.0).then(|| Move::new(from, to, mass)));
         }
     }
+}
+
+/// Orders points so that those of least key come first, as far as `mass` serves them. It takes
+/// linear time, since only the points around the last one served need to be sorted.
+fn partition(mut order: &mut [(f64, u32)], masses: &[f64], mut mass: f64) {
+    /// A shorter list is quicker to sort than to halve.
+    const LEAST_HALVED: usize = 16;
+    let by_key = |a: &(f64, u32), b: &(f64, u32)| a.0.total_cmp(&b.0);
+    while order.len() >= LEAST_HALVED {
+        let middle = order.len() / 2;
+        order.select_nth_unstable_by(middle, by_key);
+        let (low, high) = order.split_at_mut(middle);
+        let of_low: f64 = low.iter().map(|&(_, point)| masses[point as usize]).sum();
+        (order, mass) = if of_low < mass { (high, mass - of_low) } else { (low, mass) };
+    }
+    order.sort_unstable_by(by_key);
 }

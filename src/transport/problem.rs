@@ -22,11 +22,16 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// The cost of a move's route, for each unit of mass.
+    #[inline]
+    pub(super) fn cost(&self, step: &Move) -> f64 {
+        self.costs[step.from * self.demands.len() + step.to]
+    }
+
     /// What a plan costs.
     #[inline]
     pub(super) fn cost_of(&self, moves: &[Move]) -> f64 {
-        let cost = |step: &Move| self.costs[step.from * self.demands.len() + step.to];
-        moves.iter().fold(0.0, |sum, step| sum + step.mass * cost(step))
+        moves.iter().fold(0.0, |sum, step| sum + step.mass * self.cost(step))
     }
 
     /// Removes the supplies and demands that are not positive, with their costs.
@@ -41,7 +46,7 @@ impl Problem {
 }
 
 /// A supply or a demand of a [`TabledProblem`].
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Point {
     pub(crate) mass: f64,
     pub(crate) offset: usize,

@@ -119,3 +119,60 @@ fn load<'a>(group: &mut Group, problems: impl Iterator<Item = TabledProblem<'a>>
     }
     count
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::Progress;
+
+    /// The table has this many rows and columns.
+    const SIDE: usize = 24;
+
+    /// Masses that often tie and sum to 1, on rows or columns of the table that lie `step` apart.
+    fn points(step: usize) -> impl Strategy<Value = Vec<Point>> {
+        prop::collection::vec((1..4u32, 0..SIDE), 2..SIDE).prop_map(move |points| {
+            let total = f64::from(points.iter().map(|point| point.0).sum::<u32>());
+            let point =
+                |&(mass, index)| Point { mass: f64::from(mass) / total, offset: index * step };
+            points.iter().map(point).collect()
+        })
+    }
+
+    /// Costs that tie often, or seldom, or of which a few are huge.
+    fn tables() -> impl Strategy<Value = Vec<f64>> {
+        let of = |costs: BoxedStrategy<f64>| prop::collection::vec(costs, SIDE * SIDE);
+        let (tying, huge) =
+            ((0..4).prop_map(f64::from), prop_oneof![30 => 0.5..2.0, 1 => Just(1e15)]);
+        prop_oneof![of(tying.boxed()), of((0.0..1.0).boxed()), of(huge.boxed())]
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(200) })]
+
+        #[test]
+        fn costs_equal_the_simplex_and_do_not_depend_on_the_other_problems(
+            table in tables(),
+            sides in prop::collection::vec((points(SIDE), points(1)), 1..30),
+        ) {
+            let (mut queue, mut workspace, progress) = (Queue::default(), Workspace::default(), Progress::default());
+            let tracker = progress.start("test", 0)?;
+            let mut problems: Vec<_> =
+                sides.iter().map(|(supplies, demands)| TabledProblem { supplies, demands, table: &table }).collect();
+            problems.retain(|&problem| queue.suits(problem));
+            let mut together = vec![f64::NAN; problems.len()];
+            (0..).zip(&problems).for_each(|(index, &problem)| _ = queue.push(problem, index));
+            queue.solve(&table, &mut workspace, &tracker, |&index: &usize, cost| together[index] = cost)?;
+            for (problem, cost) in problems.into_iter().zip(together) {
+                let expected = workspace.solve_tabled(problem, Solver::Simplex, None, &tracker)?;
+                prop_assert!((cost - expected).abs() <= 1e-13 * expected, "{cost} {expected}");
+                let mut alone = f64::NAN;
+                queue.push(problem, 0);
+                queue.solve(&table, &mut workspace, &tracker, |_, cost| alone = cost)?;
+                prop_assert_eq!(alone, cost);
+            }
+        }
+    }
+}

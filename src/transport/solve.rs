@@ -118,11 +118,10 @@ impl Workspace {
                 Solver::LinearProgram => lp::solve(problem, moves)?,
                 _ => simplex.solve(problem, basis.as_deref_mut(), moves, tracker)?,
             };
-            let cost_of = |step: &Move| problem.costs[step.from * columns + step.to];
             // A route that costs more than a whole cycle of this plan's routes is in no optimal plan, so its
             // cost can be capped there. If such routes set the solver's scale, solve again.
-            let cap =
-                moves.iter().map(cost_of).fold(0.0, f64::max) * (rows.min(columns) + 1) as f64;
+            let cap = moves.iter().map(|step| problem.cost(step)).fold(0.0, f64::max)
+                * (rows.min(columns) + 1) as f64;
             if cap > 0.0 && scale > TOLERATED_EXCESS * (rows + columns) as f64 * cap {
                 problem.costs.iter_mut().for_each(|cost| *cost = cost.min(cap));
             } else {

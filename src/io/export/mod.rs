@@ -91,7 +91,7 @@ impl<'a, N: Id, E: Id> Export<'a, N, E> {
         let names = names.map_err(|name| {
             Error::parameter("a node's name", format!("{name:?}"), "its own, and not empty")
         })?;
-        Ok(Self::with_names(network, Cow::Owned(names.texts().clone())))
+        Ok(Self::with_names(network, Cow::Owned(names.into_texts())))
     }
 
     fn with_names(network: &Network<N, E>, names: Cow<'a, Texts>) -> Self {

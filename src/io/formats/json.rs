@@ -8,12 +8,16 @@ use super::listing::{Listing, Subject};
 use crate::io::Reader;
 use crate::io::attributes::Type;
 use crate::io::contents::Contents;
-use crate::io::source::READING;
-use crate::io::source::Source;
+use crate::io::source::{READING, Source};
 use crate::memory::check_memory;
 use crate::{Direction, Result};
 
 type Object = Map<String, Value>;
+
+/// The memory that reading takes. Each object is a B-tree node with room for eleven entries, and
+/// keys and values take a few times their text.
+const BYTES_PER_OBJECT: usize = 700;
+const BYTES_PER_BYTE: usize = 3;
 
 /// A value as text. Lists and objects stay JSON.
 fn text(value: &Value) -> Cow<'_, str> {
@@ -46,8 +50,8 @@ fn keep(
 }
 
 pub(in crate::io) fn read(source: &Source, options: &Reader) -> Result<Contents> {
-    // Parsed JSON takes many times the memory of its text. The factor is a generous guess.
-    check_memory(READING, 20 * source.size)?;
+    let objects = source.text.bytes().filter(|&byte| byte == b'{').count();
+    check_memory(READING, BYTES_PER_OBJECT * objects + BYTES_PER_BYTE * source.size)?;
     let root: Value = serde_json::from_str(&source.text).map_err(|error| {
         let offset = source
             .text

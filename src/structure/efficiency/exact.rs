@@ -2,8 +2,7 @@
 
 use super::hops::{PairCounts, WIDE_BATCH, batch_size, count_in_batches};
 use crate::graph::{Adjacency, Csr};
-use crate::parallel::threads_for;
-use crate::parallel::{SharedValues, chunk, run_tasks};
+use crate::parallel::{SharedValues, chunk, run_tasks, threads_for};
 use crate::progress::Tracker;
 use crate::sample::Draw;
 use crate::search::{Clustered, LANES, LaneSearch};

@@ -180,6 +180,16 @@ fn wide_rows_with_any_masses_equal_the_simplex() {
     }
 }
 
+/// Two adjacent hubs take turns along a long path, so the flow between them has long augmenting paths.
+#[test]
+fn long_augmenting_paths_equal_the_simplex() {
+    let spokes = (2..802).map(|node| (node % 2, node));
+    let path = (2..801).map(|step| (step * 7 % 800 + 2, (step + 1) * 7 % 800 + 2));
+    let network = Listed::from_pairs([(0, 1)].into_iter().chain(spokes).chain(path)).network();
+    let by = |solver| lazy().solver(solver).run_on(&network, [0.into()]).unwrap();
+    assert_close(&by(Solver::Auto), &by(Solver::Simplex), 1e-12);
+}
+
 #[test]
 fn wide_rows_and_hub_tables_equal_the_other_solvers() {
     for (directed, idleness) in [(false, Idleness::Fixed(0.0)), (true, Idleness::Fixed(0.3))] {

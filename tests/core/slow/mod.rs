@@ -12,7 +12,9 @@ pub use curvature::{
     wasserstein,
 };
 use graph_ricci::WeightKind;
-pub use paths::{betweenness, betweenness_from, distances, efficiency, node_betweenness_from};
+pub use paths::{
+    betweenness, betweenness_from, brandes, distances, efficiency, node_betweenness_from,
+};
 pub use reduction::{counts, counts_from_walks, jaccard, roles, wis};
 pub use structure::{
     adjusted_rand_index, components, cutoffs, greedy, modularity, mutual_information,

@@ -82,3 +82,40 @@ pub fn node_betweenness_from(graph: &Listed, sources: impl IntoIterator<Item = u
     });
     load
 }
+
+/// Brandes' method as he gives it, for simple graphs without lengths whose paths are too many to
+/// list. It returns the edges' betweenness, and the nodes'.
+pub fn brandes(graph: &Listed) -> [Vec<f64>; 2] {
+    let mut arcs = vec![Vec::new(); graph.nodes];
+    for (edge, (u, v)) in graph.scored().enumerate() {
+        arcs[u].push((v, edge));
+        arcs[v].extend((!graph.directed).then_some((u, edge)));
+    }
+    let (mut edges, mut nodes) = (vec![0.0; graph.edges.len()], vec![0.0; graph.nodes]);
+    let pair_weight = if graph.directed { 1.0 } else { 0.5 };
+    for source in 0..graph.nodes {
+        let (mut hops, mut paths) = (vec![usize::MAX; graph.nodes], vec![0.0; graph.nodes]);
+        (hops[source], paths[source]) = (0, 1.0);
+        let (mut order, mut next) = (vec![source], 0);
+        while let Some(&u) = order.get(next) {
+            for &(v, _) in &arcs[u] {
+                if hops[v] == usize::MAX {
+                    hops[v] = hops[u] + 1;
+                    order.push(v);
+                }
+                paths[v] += if hops[v] == hops[u] + 1 { paths[u] } else { 0.0 };
+            }
+            next += 1;
+        }
+        let mut beyond = vec![0.0; graph.nodes];
+        for &u in order.iter().rev() {
+            for &(v, edge) in arcs[u].iter().filter(|&&(v, _)| hops[v] == hops[u] + 1) {
+                let load = paths[u] / paths[v] * (pair_weight + beyond[v]);
+                edges[edge] += load;
+                beyond[u] += load;
+            }
+            nodes[u] += if u == source { 0.0 } else { beyond[u] };
+        }
+    }
+    [edges, nodes]
+}

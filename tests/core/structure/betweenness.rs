@@ -165,3 +165,20 @@ fn grids_and_thin_graphs_match_path_enumeration() {
         assert_close(&betweenness(&graph), &slow::betweenness(&graph), 1e-11);
     }
 }
+
+/// These have enough sources for four batches to share a search, and for the sources to be staggered.
+#[test]
+fn large_graphs_match_the_plain_method() {
+    let scattered = Listed::from_graph(&generate::erdos_renyi(3_200, 0.000_9, 2).unwrap());
+    let mut parts = grid(36);
+    let ring = cycle(900).edges.into_iter().map(|(u, v, w)| (u + parts.nodes, v + parts.nodes, w));
+    parts.edges.extend(ring);
+    parts.nodes += 900;
+    let arcs = Listed::from_graph(&generate::erdos_renyi_directed(2_400, 0.000_8, 3).unwrap());
+    for graph in [scattered, parts, arcs] {
+        let [edges, nodes] = slow::brandes(&graph);
+        assert_close(&betweenness(&graph), &edges, 1e-11);
+        assert_close(&of_nodes(&graph), &nodes, 1e-11);
+        assert_same_on_any_threads(|| betweenness(&graph));
+    }
+}

@@ -44,6 +44,7 @@ pub(super) struct Flows<'a> {
     open: Vec<u64>,
     /// The open columns that the first flow's cut does not cover.
     uncovered: Vec<u64>,
+    /// For rows of one word, each sender's one-hop row, and its row in the current flow.
     near: [u64; 64],
     rows: [Columns; 64],
 }
@@ -119,6 +120,7 @@ impl<'a> Flows<'a> {
         column.is_some()
     }
 
+    /// Adds a sender unless its supply is 0. It does not branch on that.
     #[inline(always)]
     pub(super) fn add_sender(&mut self, node: u32, supply: u64) {
         let count = self.senders.len() + usize::from(supply > 0);
@@ -176,19 +178,20 @@ impl<'a> Flows<'a> {
             return Ok(0);
         }
 
+        // A sender is covered if it reaches an uncovered column. The others are served, or look farther.
         let (uncovered, mut served, mut far_count) = (open & !cut.bits, 0, 0);
-        let mut far = [0u8; 64];
+        let mut far_senders = [0u8; 64];
         for (index, (&near, row)) in near.iter().zip(&mut *rows).enumerate() {
             row.bits = near & uncovered;
             served += row.amount * u64::from((row.bits == 0) & (near & 1 == 1));
-            far[far_count % 64] = index as u8;
+            far_senders[far_count % 64] = index as u8;
             far_count += usize::from((row.bits == 0) & (near & 1 == 0));
         }
         if served >= routed {
             return Ok(routed - cut.amount);
         }
         union &= uncovered;
-        for &index in &far[..far_count] {
+        for &index in &far_senders[..far_count] {
             let far = bits.two_hops_in_word(view, senders[index as usize].node);
             rows[index as usize].bits = near[index as usize] & open | far & uncovered;
             union |= rows[index as usize].bits;

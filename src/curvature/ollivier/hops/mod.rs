@@ -54,7 +54,7 @@ trait Masses: Send {
 pub(super) fn check_memory(csr: &Csr, is_uniform: bool) -> Result<()> {
     let (nodes, edges) = (csr.node_count(), csr.edge_count());
     // The rows of a hub grow with the graph until they fill their cache.
-    let per_thread = 12 * nodes + (32 * edges).min((32 << 20) + edges);
+    let per_thread = 20 * nodes + (32 * edges).min((32 << 20) + edges);
     let shared = 14 * nodes + if is_uniform { 8 } else { 40 } * edges;
     memory::check_memory(TASK, shared + per_thread * threads_for(edges))
 }

@@ -17,6 +17,9 @@ use crate::transport::{MAX_ROUTES, Workspace, check_size};
 /// A search that needs more shows that the hub lies in a small world. The value was set by judgement.
 const ARCS_PER_NEIGHBOUR: usize = 64;
 
+/// Taking at most this share off a sum loses no more than one digit.
+const MOST_SUBTRACTED: f64 = 0.9;
+
 /// The hub, or one of its out-neighbours.
 #[derive(Clone, Copy)]
 struct Receiver {
@@ -263,7 +266,7 @@ impl<'a> HubSolver<'a> {
         let gone =
             cancelled.chain(rows).fold(Spreading::default(), |sum, (mass, to)| sum.and(mass, to));
         // Subtracting takes no pass over all receivers, but loses digits if little is left.
-        if gone.cost <= 0.9 * self.total.cost {
+        if gone.cost <= MOST_SUBTRACTED * self.total.cost {
             return Spreading {
                 mass: self.total.mass - gone.mass,
                 cost: self.total.cost - gone.cost,

@@ -104,8 +104,8 @@ impl ReducedGraph {
     }
 
     #[cfg(test)]
-    pub(super) fn is_contracted(&self) -> bool {
-        matches!(self.removed, Removed::Contracted(_))
+    pub(super) fn core_size(&self) -> Option<usize> {
+        matches!(self.removed, Removed::Contracted(_)).then(|| self.csr.node_count())
     }
 
     pub(super) fn metric(&self) -> Metric<'_> {

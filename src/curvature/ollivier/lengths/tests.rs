@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 use crate::curvature::Spread;
 use crate::curvature::ollivier::edge_lengths;
+use crate::shard::{Shard, Shardable};
 use crate::{Direction, Network, NetworkBuilder, Progress, WeightKind, generate};
 
 /// A ring with hubs and pendant trees, whose lengths are uneven.
@@ -17,6 +18,8 @@ fn network<Ty: EdgeType>() -> Network {
         .iter()
         .map(|edge| (edge.source().index() as u32, edge.target().index() as u32));
     let spokes = (5..30).map(|node| (0, node)).chain((256..270).map(|node| (node, node - 7)));
+    // The problem between the two hubs is too large to wait in a queue, so it gets a warm start.
+    let spokes = spokes.chain((5..30).map(|node| (1, node + 20)));
     let edges =
         ends.chain(spokes).zip(0..).map(|((u, v), i)| (u, v, 0.5 + f64::from(i * 37 % 101) / 64.0));
     Network::with_lengths(&Graph::<(), f64, Ty>::from_edges(edges), |edge| *edge.weight()).unwrap()
@@ -46,7 +49,7 @@ fn limits_change_no_curvature() {
         for limits in overflowing.into_iter().chain([Limits { least_batch_nodes: 1, ..LIMITS }]) {
             let kernel = with(limits);
             let needs_several_batches = |view| {
-                let mut batches = Batches::new(&kernel, view, &[]);
+                let mut batches = Batches::new(&kernel, view, &[], &kernel.order);
                 batches.fill(&mut Batch::new(view));
                 !batches.is_finished()
             };
@@ -92,7 +95,7 @@ proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::with_cases(400) })]
 
     #[test]
-    fn hubs_and_landmarks_equal_whole_problems(network in small_networks(), options in any_options()) {
+    fn hubs_and_reduced_graphs_equal_whole_problems(network in small_networks(), options in any_options()) {
         let (csr, edges) = (network.csr(), network.csr().every_edge());
         let (lengths, progress) = (edge_lengths(csr), Progress::default());
         let [expected, _] =
@@ -100,7 +103,8 @@ proptest! {
         let only_hubs = Limits { hub_degree: 1, arcs_per_receiver: 1e3, ..LIMITS };
         let some_hubs = Limits { hub_degree: 3, arcs_per_receiver: 2.0, ..LIMITS };
         let reduced = Limits { landmark_ratio: 1, detour_routes: 0, ..LIMITS };
-        for limits in [only_hubs, some_hubs, reduced] {
+        let contracted = Limits { least_shaped_nodes: 1, ..LIMITS };
+        for limits in [only_hubs, some_hubs, reduced, contracted] {
             let found = curvatures(&Transporter::with_limits(csr, &edges, &options, limits));
             for (found, expected) in found.iter().zip(&expected) {
                 prop_assert!((found - expected).abs() < 1e-9 * expected.abs().max(1.0), "{found} {expected}");
@@ -118,11 +122,73 @@ fn with_landmarks_neither_batches_nor_detours_change_a_bit() -> Result<()> {
     };
     let (network, options) = (Network::with_lengths(&graph, length)?, Ollivier::default());
     let (csr, edges) = (network.csr(), network.csr().every_edge());
-    let limits = Limits { landmark_ratio: 4, ..LIMITS };
+    let limits = Limits { landmark_ratio: 4, least_shaped_nodes: usize::MAX, ..LIMITS };
     assert!(!crate::search::choose_landmarks(csr, limits.landmark_ratio).is_empty());
     let with = |limits| curvatures(&Transporter::with_limits(csr, &edges, &options, limits));
     for other in [Limits { batch_distances: 1, ..limits }, Limits { detour_routes: 0, ..limits }] {
         assert_eq!(with(other), with(limits));
+    }
+    Ok(())
+}
+
+/// A network with these edges, whose lengths are tenths.
+fn with_tenths(ends: Vec<[usize; 2]>, direction: Direction) -> Result<Network> {
+    let nodes = ends.as_flattened().iter().max().map_or(0, |last| last + 1);
+    let lengths: Vec<f64> =
+        (0..ends.len()).map(|edge| (edge * 37 % 13 + 1) as f64 / 10.0).collect();
+    let builder = NetworkBuilder::default().weights(WeightKind::Length).direction(direction);
+    builder.edges(nodes, ends, Some(&lengths))
+}
+
+#[test]
+fn a_contracted_graph_gives_the_same_curvatures_in_any_batches_and_shards() -> Result<()> {
+    // Sixty nodes are too well joined to be removed. Each other node has two earlier neighbours.
+    let core = (0..60).flat_map(|u| (1..=9).map(move |step| [u, (u + step * 3 - 1) % 60]));
+    let rest = (60..700).flat_map(|u| [[u, u * 7 % 61 * u / 61], [u * u % 59, u]]);
+    let options = Ollivier::default().idleness(Idleness::Fixed(0.3));
+    for direction in [Direction::Undirected, Direction::Directed] {
+        let network = with_tenths(core.clone().chain(rest.clone()).collect(), direction)?;
+        let (csr, edges) = (network.csr(), network.csr().every_edge());
+        let with = |limits| Transporter::with_limits(csr, &edges, &options, limits);
+        let (lengths, progress) = (edge_lengths(csr), Progress::default());
+        let metric = Pairs::new(&options, csr, &lengths)?.metric;
+        let reduced = ReducedGraph::new(&with(LIMITS), &metric, &progress.start("test", 0)?)?;
+        assert!(reduced.and_then(|graph| graph.core_size()).is_some_and(|size| size >= 60));
+
+        let found = curvatures(&with(LIMITS));
+        assert_close(
+            &found,
+            &curvatures(&with(Limits { least_shaped_nodes: usize::MAX, ..LIMITS })),
+        );
+        for other in
+            [Limits { batch_distances: 1, ..LIMITS }, Limits { detour_routes: 0, ..LIMITS }]
+        {
+            assert_eq!(curvatures(&with(other)), found);
+        }
+        let shards = (0..20).map(|index| options.shard(&network, Shard::new(index, 20)?));
+        let merged = options.merge(&network, shards.collect::<Result<Vec<_>>>()?)?;
+        assert_eq!(merged.values(), found);
+    }
+    Ok(())
+}
+
+#[test]
+fn stretches_change_no_bit() -> Result<()> {
+    let side = 50;
+    let rows = (0..side * side).filter(|node| node % side > 0).map(|node| [node - 1, node]);
+    let columns = (side..side * side).map(|node| [node, node - side]);
+    // The stretch that holds this clique's large tables is left to all threads.
+    let clique = (0..60).flat_map(|u| (0..u).map(move |v| [u, v]));
+    let options = Ollivier::default().idleness(Idleness::Fixed(0.3));
+    for direction in [Direction::Undirected, Direction::Directed] {
+        let ends = rows.clone().chain(columns.clone()).chain(clique.clone());
+        let network = with_tenths(ends.collect(), direction)?;
+        let (csr, edges) = (network.csr(), network.csr().every_edge());
+        let with = |stretch_width| {
+            Transporter::with_limits(csr, &edges, &options, Limits { stretch_width, ..LIMITS })
+        };
+        assert_eq!(with(4).shape, Shape::LargeWorld);
+        assert_eq!(curvatures(&with(4)), curvatures(&with(side)));
     }
     Ok(())
 }
