@@ -67,7 +67,7 @@ impl Clustered {
     }
 }
 
-/// The same graph without weights, with its nodes numbered breadth first and its edges as they were.
+/// The same graph without its loops, with its nodes numbered breadth first and its edges as they were.
 pub(crate) fn breadth_first(csr: &Csr) -> Csr {
     let nodes = csr.node_count();
     let (mut indices, mut queue, mut count, mut next) =
@@ -89,7 +89,8 @@ pub(crate) fn breadth_first(csr: &Csr) -> Csr {
         }
     }
     let ends = csr.ends.iter().map(|ends| ends.map(|end| indices[end as usize])).collect();
-    Csr::from_simple(EdgeList { directed: csr.is_directed(), nodes, ends, ..EdgeList::default() })
+    let weights = csr.weights().unwrap_or_default().to_vec();
+    Csr::from_simple(EdgeList { directed: csr.is_directed(), nodes, ends, kind: csr.kind, weights })
 }
 
 /// Whether a ball may hold both colours of a bipartite component.

@@ -4,7 +4,7 @@ use super::components::Components;
 use super::hierarchy::by_length;
 use super::options::{FlowRule, RicciFlow};
 use super::outcome::Flow;
-use crate::curvature::ollivier::{Transporter, bytes_by_paths, edge_lengths};
+use crate::curvature::ollivier::{Transporter, bytes_by_paths, edge_lengths, renumbered};
 use crate::graph::{Csr, EdgeList, gather};
 use crate::progress::Tracker;
 use crate::ranking::share_of;
@@ -154,7 +154,10 @@ impl State<'_> {
     fn run_rounds(&mut self, graph: &Csr, rounds: usize) -> Result<()> {
         let RicciFlow { rule, step, tolerance, .. } = *self.options;
         let every_edge = graph.every_edge();
-        let solver = Transporter::new(graph, &every_edge, &self.options.curvature).warm_started();
+        let copy = renumbered(graph, &every_edge, &self.options.curvature);
+        let solver =
+            Transporter::new(copy.as_ref().unwrap_or(graph), &every_edge, &self.options.curvature)
+                .warm_started();
         let score = |lengths: &[f64]| solver.run(lengths, &self.tracker);
 
         let mut lengths = gather(&self.lengths, &self.remaining);

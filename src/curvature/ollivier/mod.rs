@@ -19,7 +19,7 @@ pub use coupling::Coupling;
 pub use distance::Distance;
 pub use explain::Explanation;
 pub use idleness::Idleness;
-pub(super) use lengths::Transporter;
+pub(super) use lengths::{Transporter, renumbered};
 pub(super) use metric::edge_lengths;
 pub use spread::{Spread, Step};
 
@@ -279,8 +279,9 @@ impl Ollivier {
         if !(is_plain && (is_even || distance == Distance::Hops)) {
             csr.check_memory(TASK, bytes_by_paths(csr))?;
             let edges = edges.map_or_else(|| csr.every_edge().into(), Cow::Borrowed);
-            let [curvatures, _] =
-                Transporter::new(csr, &edges, self).run(&edge_lengths(csr), tracker)?;
+            let copy = renumbered(csr, &edges, self);
+            let kernel = Transporter::new(copy.as_ref().unwrap_or(csr), &edges, self);
+            let [curvatures, _] = kernel.run(&edge_lengths(csr), tracker)?;
             return Ok(curvatures);
         }
 
@@ -307,7 +308,7 @@ impl Ollivier {
 
 /// The bytes for each node and each edge that distances by paths take, apart from the batches.
 pub(super) fn bytes_by_paths(csr: &Csr) -> [usize; 2] {
-    [40 + 128 * csr.directions().count() + 200 * threads_for(csr.edge_count()), 120]
+    [40 + 128 * csr.directions().count() + 200 * threads_for(csr.edge_count()), 150]
 }
 
 impl Shardable for Ollivier {}

@@ -21,6 +21,7 @@ use self::hub::HubSolver;
 use self::reduced::ReducedGraph;
 use self::searches::SearchGraph;
 use self::shape::Shape;
+pub(in crate::curvature) use self::shape::renumbered;
 use self::tables::BatchScorer;
 use super::metric::Metric;
 use super::pairs::Pairs;

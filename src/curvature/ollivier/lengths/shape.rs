@@ -1,7 +1,9 @@
 //! What kind of graph a kernel has, which decides how its distances are found.
 
 use super::Transporter;
-use crate::search::{LANES, choose_landmarks};
+use crate::curvature::Ollivier;
+use crate::graph::Csr;
+use crate::search::{LANES, breadth_first, choose_landmarks};
 
 /// A graph is a small world if three hops from a search's sources cover one arc in this many. Social
 /// and citation networks had one in 2 to 5, and roads, grids and programs one in 25 or more.
@@ -10,6 +12,27 @@ const ARCS_PER_COVERED_ARC: usize = 8;
 const SAMPLES: u8 = 8;
 /// Preparing the whole graph pays only if one edge in this many is scored. The value was set by judgement.
 const EDGES_PER_SCORED_EDGE: usize = 8;
+
+/// The searches' data for fewer nodes than this fit the second-level cache in any order.
+const LEAST_RENUMBERED: usize = 1 << 14;
+
+/// Whether it pays to prepare the whole graph for these edges. Preparing it changes the last bits,
+/// so every shard decides as the whole does.
+fn scores_many(csr: &Csr, edges: &[u32], options: &Ollivier) -> bool {
+    options.is_for_shard || EDGES_PER_SCORED_EDGE * edges.len() >= csr.edge_count()
+}
+
+/// A copy of a large graph in which close nodes have close indices, so that its kernel seldom misses
+/// the cache. There is none for a custom spread, which is shown the nodes' indices.
+pub(in crate::curvature) fn renumbered(
+    csr: &Csr,
+    edges: &[u32],
+    options: &Ollivier,
+) -> Option<Csr> {
+    let pays = csr.node_count().min(csr.edge_count()) >= LEAST_RENUMBERED
+        && scores_many(csr, edges, options);
+    (pays && !options.has_custom_spread()).then(|| breadth_first(csr))
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Shape {
@@ -22,11 +45,9 @@ pub(super) enum Shape {
 }
 
 impl Shape {
-    /// Contracting a small world changes the last bits, so every shard decides as the whole does.
     pub(super) fn of(kernel: &Transporter<'_>) -> Self {
         let Transporter { csr, options, limits, edges, order, .. } = kernel;
-        let scores_few = EDGES_PER_SCORED_EDGE * edges.len() < csr.edge_count();
-        if scores_few && !options.is_for_shard || order.len() < limits.least_shaped_nodes {
+        if !scores_many(csr, edges, options) || order.len() < limits.least_shaped_nodes {
             return Self::Slight;
         }
         let (graph, landmarks) = (&csr.outgoing, choose_landmarks(csr, limits.landmark_ratio));
