@@ -15,9 +15,11 @@ use crate::graph::Adjacency;
 /// source. A lower value gives up on searches that would soon end. It was set by judgement.
 const MAX_SCANS_PER_NODE: usize = 2 * LANES;
 
-/// A search for targets releases all its waiting nodes if there are fewer than this. It saves rounds
-/// at the cost of some scans; values from 24 to 64 were equally quick on roads and grids.
-const LEAST_SPLIT_FRONT: usize = 32;
+/// A search for targets lets no node wait while its front is smaller than this, and it has scanned
+/// each node only a few times. That saves rounds at the cost of some scans. On roads and grids,
+/// values from 64 to 128, and from 2 to 4, were equally quick.
+const LEAST_SPLIT_FRONT: usize = 64;
+const FEW_SCANS_PER_NODE: usize = 3;
 /// Before a node of this degree is scanned, its distances are checked against the landmarks. For a
 /// smaller node, the check took longer than the scans that it saved.
 const LEAST_CHECKED_DEGREE: usize = 8;
@@ -214,7 +216,11 @@ impl LaneSearch {
                 }
             }
             scans += count;
-            count = 0;
+            let is_unsplit = targets.is_some()
+                && waiting_count == 0
+                && next_count < LEAST_SPLIT_FRONT
+                && scans < FEW_SCANS_PER_NODE * reached_count;
+            count = if is_unsplit { std::mem::take(&mut next_count) } else { 0 };
             for index in 0..next_count {
                 let (node, is_new) = (next[index], flags[next[index] as usize] & SCANNED == 0);
                 (next[count], waiting[waiting_count]) = (node, node);
@@ -226,23 +232,22 @@ impl LaneSearch {
                 reached[reached_count..][..new.len()].copy_from_slice(new);
                 reached_count += new.len();
             }
-            if count == 0 && waiting_count > 0 {
-                // The limits are renewed only as often as the arcs that were followed can pay for.
-                if let Some(targets) = &mut targets
-                    && arcs_since_limits >= targets.len()
-                {
-                    limits = targets.limits(simd, distances, reached_count);
-                    arcs_since_limits = 0;
-                }
+            let releases = count == 0 && waiting_count > 0;
+            // The limits are renewed only as often as the arcs that were followed can pay for.
+            if let Some(targets) = &mut targets
+                && (releases || is_unsplit)
+                && arcs_since_limits >= targets.len() << usize::from(is_unsplit)
+            {
+                limits = targets.limits(simd, distances, reached_count);
+                arcs_since_limits = 0;
+            }
+            if releases {
                 self.keys.clear();
                 for &node in &waiting[..waiting_count] {
                     self.keys.push(Lanes::load(simd, &distances[node as usize]).mean_below(limits));
                 }
                 // The oldest node is always released, so that none is looked at too often.
-                let middle = match targets.is_some() && waiting_count < LEAST_SPLIT_FRONT {
-                    true => f64::INFINITY,
-                    false => self.keys[0].max(self.keys.iter().sum::<f64>() / waiting_count as f64),
-                };
+                let middle = self.keys[0].max(self.keys.iter().sum::<f64>() / waiting_count as f64);
                 waiting_count = 0;
                 for (index, &key) in self.keys.iter().enumerate() {
                     let (node, is_released) = (waiting[index], key <= middle);
