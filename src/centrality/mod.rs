@@ -1,11 +1,14 @@
 //! Betweenness of edges and nodes: how many shortest paths run through each.
 //!
-//! The graph is first reduced to a core, without its pendant trees and with twin nodes merged
-//! (`reduction`, `twins`, `core_graph`). For each batch of 16 close sources, a search lists the arcs
+//! The graph is first reduced to a core, which is split into blocks, has no pendant trees, and has
+//! twin nodes merged (`reduction`, `blocks`, `twins`, `core_graph`).
+//!
+//! For each batch of 16 close sources, a search lists the arcs
 //! on their shortest paths (`paths`, `hop_paths`, `remoteness`, `weighted_paths`). Brandes' two passes
 //! then run over those arcs alone, for the whole batch at once (`brandes`, `counts`), and `summation`
 //! adds up the batches.
 
+mod blocks;
 mod brandes;
 mod core_graph;
 mod counts;

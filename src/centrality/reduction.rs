@@ -4,15 +4,22 @@
 //! sources and targets. The betweenness of a tree's edge needs no search: it is the sources on one
 //! side times the targets on the other.
 
+use super::blocks::Blocks;
 use super::core_graph::{Core, SQUARES_SCALE, Scored, Sums};
 use super::twins::Twins;
 use crate::Result;
 use crate::graph::{Csr, gather};
 use crate::search::{Clustered, LANES, Leaf, remove_pendant_trees};
 
+/// A graph is split into blocks if it has this many pairs of nodes outside its pendant trees for each
+/// edge. Splitting then takes at most about a tenth as long as searching the whole would.
+const PAIRS_PER_SPLIT_EDGE: u64 = 200;
+
 /// A graph's core, and what was taken away to leave it.
 pub(super) struct Reduction {
     pub(super) core: Core,
+    /// The graph that the other fields refer to, if it is not the given one.
+    blocks: Option<Blocks>,
     /// The nodes of the pendant trees, in the order of their removal.
     leaves: Vec<Leaf>,
     is_pendant: Vec<bool>,
@@ -43,10 +50,22 @@ impl Expanded {
 impl Reduction {
     /// The sources are the nodes marked in `sample`, or all nodes.
     pub(super) fn new(csr: &Csr, scored: Scored, sample: Option<&[bool]>) -> Result<Self> {
-        csr.check_memory("betweenness", [80, 60])?;
+        csr.check_memory("betweenness", if sample.is_some() { [80, 60] } else { [200, 100] })?;
         let mut leaves = Vec::new();
-        let is_pendant = remove_pendant_trees(csr, |leaf| leaves.push(leaf));
-        let mut targets = vec![1.0; csr.node_count()];
+        let mut is_pendant = remove_pendant_trees(csr, |leaf| leaves.push(leaf));
+        let pairs = ((csr.node_count() - leaves.len()) as u64).pow(2);
+        let blocks = (sample.is_none()
+            && !csr.is_directed()
+            && pairs >= PAIRS_PER_SPLIT_EDGE * csr.edge_count() as u64)
+            .then(|| Blocks::new(csr));
+        let csr = blocks.as_ref().map_or(csr, |blocks| &blocks.csr);
+        if blocks.is_some() {
+            leaves.clear();
+            is_pendant = remove_pendant_trees(csr, |leaf| leaves.push(leaf));
+        }
+        let mut targets = blocks
+            .as_ref()
+            .map_or_else(|| vec![1.0; csr.node_count()], |blocks| blocks.sizes.clone());
         let mut sources: Vec<f64> = sample
             .map_or_else(|| targets.clone(), |marks| marks.iter().map(|&is| is.into()).collect());
         for &Leaf { node, parent, up, down } in &leaves {
@@ -79,11 +98,13 @@ impl Reduction {
             needs_reach: csr.is_directed() && !leaves.is_empty(),
             needs_squares: sample.is_some(),
         };
-        Ok(Self { core, leaves, is_pendant, twins, sources, targets })
+        Ok(Self { core, blocks, leaves, is_pendant, twins, sources, targets })
     }
 
     /// Turns the core's sums into those of the whole graph.
     pub(super) fn expand(&self, csr: &Csr, sums: &Sums) -> Expanded {
+        let (nodes, csr) =
+            (csr.node_count(), self.blocks.as_ref().map_or(csr, |blocks| &blocks.csr));
         let (count, indices) = match self.core.scored {
             Scored::Edges => (csr.edge_count(), &self.core.shape.edges),
             Scored::Nodes => (csr.node_count(), &self.core.shape.nodes),
@@ -101,6 +122,12 @@ impl Reduction {
         }
         let mut expanded = Expanded { values, squares };
         self.add_pendant_trees(sums, &mut expanded);
+        if let (Some(blocks), Scored::Nodes) = (&self.blocks, self.core.scored) {
+            let of_copies = expanded.values.split_off(nodes);
+            for (&node, value) in blocks.originals[nodes..].iter().zip(of_copies) {
+                expanded.values[node as usize] += value;
+            }
+        }
         expanded
     }
 

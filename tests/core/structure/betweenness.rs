@@ -182,3 +182,25 @@ fn large_graphs_match_the_plain_method() {
         assert_same_on_any_threads(|| betweenness(&graph));
     }
 }
+
+#[test]
+fn graphs_of_many_blocks_match_path_enumeration() {
+    // Each part hangs from an earlier node: a ring, a clique, or a single edge. Two start components.
+    let mut graph = Listed::from_pairs([(0, 1)]);
+    for index in 0..130 {
+        let part = [cycle(4 + index % 5), complete(4), cycle(7), complete(2)][index % 4].clone();
+        let joint = if index % 60 == 59 { graph.nodes } else { index * index * 7 % graph.nodes };
+        let first = graph.nodes - usize::from(joint != graph.nodes);
+        let rename = |node| if node == 0 { joint } else { first + node };
+        graph.edges.extend(part.edges.iter().map(|&(u, v, w)| (rename(u), rename(v), w)));
+        graph.nodes = first + part.nodes;
+    }
+    for graph in [graph.clone(), graph.with_uneven_lengths()] {
+        assert_close(&betweenness(&graph), &slow::betweenness(&graph), 1e-11);
+        assert_close(
+            &of_nodes(&graph),
+            &slow::node_betweenness_from(&graph, 0..graph.nodes),
+            1e-11,
+        );
+    }
+}
