@@ -1,9 +1,10 @@
 //! Splits an undirected graph at its cut vertices (Sarıyüce et al., 2013).
 //!
-//! A *block* is a greatest part that no single node's removal disconnects. A shortest path between two
+//! A *block* is a maximal part that no single node's removal disconnects. A shortest path between two
 //! nodes of a block stays in it, and every other node reaches the block through one of its nodes. So
 //! each block can be searched alone, with a copy of each cut vertex that stands for all behind it.
 
+use crate::Result;
 use crate::graph::{Csr, EdgeList, NONE};
 
 /// A graph whose components are another's blocks. Its edges keep their indices.
@@ -30,7 +31,8 @@ struct Frame {
 impl Blocks {
     /// Finds the blocks by Hopcroft and Tarjan's search. A node stays in the block by which the search
     /// reaches it, and gets a copy in each block that hangs from it.
-    pub(super) fn new(csr: &Csr) -> Self {
+    pub(super) fn new(csr: &Csr) -> Result<Self> {
+        csr.check_memory("betweenness", [200, 100])?;
         let (graph, nodes) = (&csr.outgoing, csr.node_count());
         let (mut originals, mut sizes): (Vec<u32>, _) =
             ((0..nodes as u32).collect(), vec![1.0; nodes]);
@@ -82,6 +84,6 @@ impl Blocks {
         let (nodes, weights) = (sizes.len(), csr.weights().unwrap_or_default().to_vec());
         let csr =
             Csr::from_simple(EdgeList { directed: false, nodes, ends, kind: csr.kind, weights });
-        Self { csr, originals, sizes }
+        Ok(Self { csr, originals, sizes })
     }
 }

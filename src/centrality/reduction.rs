@@ -50,14 +50,14 @@ impl Expanded {
 impl Reduction {
     /// The sources are the nodes marked in `sample`, or all nodes.
     pub(super) fn new(csr: &Csr, scored: Scored, sample: Option<&[bool]>) -> Result<Self> {
-        csr.check_memory("betweenness", if sample.is_some() { [80, 60] } else { [200, 100] })?;
+        csr.check_memory("betweenness", [80, 60])?;
         let mut leaves = Vec::new();
         let mut is_pendant = remove_pendant_trees(csr, |leaf| leaves.push(leaf));
         let pairs = ((csr.node_count() - leaves.len()) as u64).pow(2);
-        let blocks = (sample.is_none()
+        let splits = sample.is_none()
             && !csr.is_directed()
-            && pairs >= PAIRS_PER_SPLIT_EDGE * csr.edge_count() as u64)
-            .then(|| Blocks::new(csr));
+            && pairs >= PAIRS_PER_SPLIT_EDGE * csr.edge_count() as u64;
+        let blocks = splits.then(|| Blocks::new(csr)).transpose()?;
         let csr = blocks.as_ref().map_or(csr, |blocks| &blocks.csr);
         if blocks.is_some() {
             leaves.clear();
