@@ -9,6 +9,18 @@ use crate::search::Clustered;
 /// is quicker; the value is a rough break-even point.
 const THIN_WIDTH: f32 = 16.0;
 
+/// A graph is deep if some node lies this many hops from another. Small worlds had under 20. On
+/// roads and grids with more, sampled sources shared so few arcs that single searches took half as long.
+const LEAST_DEPTH: u32 = 40;
+
+/// Whether the graph is deep, as seen from one node.
+pub(super) fn is_deep(shape: &Clustered, node: u32) -> bool {
+    let mut depth = 0;
+    HopSearch::new(shape.nodes.len())
+        .measure(&shape.graph, std::iter::once(node), |_, hops, _| depth = hops);
+    depth >= LEAST_DEPTH
+}
+
 /// The sampled nodes that one node reaches.
 #[derive(Clone, Copy, Default)]
 struct Reach {

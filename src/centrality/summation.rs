@@ -10,7 +10,7 @@ use super::core_graph::{Core, Scored, Sums};
 use super::counts::{Counts, Huge};
 use super::hop_paths::{HopSearch, SOURCES};
 use super::reduction::{Expanded, Reduction};
-use super::remoteness::Remoteness;
+use super::remoteness::{Remoteness, is_deep};
 use super::weighted_paths::{BatchSearch, SingleSearch};
 use crate::graph::Csr;
 use crate::memory::check_memory;
@@ -61,14 +61,17 @@ pub(super) fn sum_over_sources(
     check_memory(name, per_worker * threads_for(work).min(tasks.len()))?;
     let is_staggered = core.shape.lengths.is_none() && sources.len() >= LEAST_STAGGERED_SOURCES;
     let remoteness = is_staggered.then(|| Remoteness::new(&core.shape));
+    let is_sparse_sample = core.shape.lengths.is_none() && core.needs_squares && !is_staggered;
+    let goes_singly =
+        is_sparse_sample && sources.last().is_some_and(|&source| is_deep(&core.shape, source));
     let new_worker = || Worker::new(core);
     let workers = run_tasks(tasks.len(), work, new_worker, |worker, task| {
         // An overflow counts only for its own task, so that the result does not depend on which
         // thread had which tasks before.
-        worker.overflows = false;
+        worker.goes_singly = goes_singly;
         for sources in tasks[task].chunks(SOURCES) {
             let is_thin = remoteness.as_ref().is_some_and(|graph| graph.is_thin_at(sources[0]));
-            let by_hops = core.shape.lengths.is_none() && !is_thin && !worker.overflows;
+            let by_hops = core.shape.lengths.is_none() && !is_thin && !worker.goes_singly;
             if by_hops {
                 worker.hop_search.list(&core.shape.graph, sources, remoteness.as_ref());
             }
@@ -112,8 +115,8 @@ struct Worker<'a> {
     batch_counts: Scratch<Stored>,
     single_counts: Scratch<f64>,
     huge_counts: Scratch<Huge>,
-    /// Whether path counts have passed the range of a float.
-    overflows: bool,
+    /// Whether each source is searched alone, as it must be once path counts pass the range of a float.
+    goes_singly: bool,
     /// The current task's sums, and the finished tasks' in fixed point.
     sums: Sums,
     totals: Vec<u128>,
@@ -130,7 +133,7 @@ impl<'a> Worker<'a> {
             batch_counts: Scratch::default(),
             single_counts: Scratch::default(),
             huge_counts: Scratch::default(),
-            overflows: false,
+            goes_singly: false,
             sums: Sums::zeros(core),
             totals: vec![0; Sums::size(core)],
         }
@@ -140,7 +143,7 @@ impl<'a> Worker<'a> {
     /// `searched` is the batch's index in the last search by hops, if it was part of that.
     fn add_batch(&mut self, sources: &[u32], searched: Option<usize>) -> Mask {
         let (core, graph) = (self.core, &self.core.shape.graph);
-        if self.overflows {
+        if self.goes_singly {
             return Mask::MAX;
         }
         let (paths, left_out) = match searched {
@@ -158,9 +161,9 @@ impl<'a> Worker<'a> {
         };
         let batch = Batch { core, paths, sources, listed: !left_out };
         let (sums, counts) = (&mut self.sums, &mut self.batch_counts);
-        self.overflows =
+        self.goes_singly =
             !dispatch!(Level::new(), simd => batch.add_to(sums, Lanes::splat(simd, 0.0), counts));
-        if self.overflows { Mask::MAX } else { left_out }
+        if self.goes_singly { Mask::MAX } else { left_out }
     }
 
     fn add_source(&mut self, source: u32) {
