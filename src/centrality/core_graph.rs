@@ -75,6 +75,15 @@ impl Sums {
         Self::new(core, std::iter::repeat(0.0))
     }
 
+    /// Adds to a node's betweenness, and to its squares if those are needed.
+    #[inline(always)]
+    pub(super) fn add_to_node(&mut self, node: usize, load: f64, squares: f64) {
+        self.betweenness[node] += load;
+        if let Some(sum) = self.squares.get_mut(node) {
+            *sum += squares * SQUARES_SCALE;
+        }
+    }
+
     pub(super) fn lists(&mut self) -> [&mut [f64]; 4] {
         [&mut self.betweenness, &mut self.squares, &mut self.reached_by, &mut self.reaches]
     }

@@ -1,7 +1,7 @@
 //! Three types that count shortest paths: vector lanes for a batch of sources, a float for one
 //! source, and a float with a wider exponent for one whose counts would overflow.
 
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Div, Mul};
 
 use fearless_simd::Simd;
 
@@ -16,7 +16,7 @@ const LARGEST_SAFE_COUNT: f64 = 1e280;
 /// The default methods are those of a single lane. `load` and `splat` take a `self` because a vector
 /// can be made only by code that knows the processor's instructions, which another vector does.
 pub(super) trait Counts:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Copy + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     type Stored: Copy;
     const ZERO: Self::Stored;
@@ -163,14 +163,6 @@ impl Add for Huge {
     fn add(self, other: Self) -> Self {
         let scale = self.scale.max(other.scale);
         Self::new(self.at_scale(scale) + other.at_scale(scale), scale)
-    }
-}
-
-impl Sub for Huge {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        self + Self { value: -other.value, ..other }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The arcs on the shortest paths from a batch of sources, in one order that suits all the sources.
 //!
 //! An arc is listed together with some of the sources, after all their shortest paths to its tail.
+//! One source's arcs from one node lie side by side.
 //! Close sources can mostly share an entry, so a batch needs few more than a single source does.
 
 use crate::search::Mask;

@@ -5,7 +5,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::brandes::{Batch, Scratch};
+use super::brandes::Batch;
 use super::core_graph::{Core, Scored, Sums};
 use super::counts::{Counts, Huge};
 use super::hop_paths::{HopSearch, SOURCES};
@@ -57,7 +57,7 @@ pub(super) fn sum_over_sources(
     let work = count.saturating_mul(core.shape.graph.arc_count())
         / if core.shape.lengths.is_some() { 1 } else { 2 };
     let lists = if core.shape.lengths.is_some() { 1 } else { size.min(SOURCES) / LANES };
-    let per_worker = 600 * core.sources.len() + (30 + 50 * lists) * core.shape.edges.len();
+    let per_worker = 500 * core.sources.len() + (30 + 50 * lists) * core.shape.edges.len();
     check_memory(name, per_worker * threads_for(work).min(tasks.len()))?;
     let is_staggered = core.shape.lengths.is_none() && sources.len() >= LEAST_STAGGERED_SOURCES;
     let remoteness = is_staggered.then(|| Remoteness::new(&core.shape));
@@ -112,9 +112,10 @@ struct Worker<'a> {
     single_search: Option<SingleSearch>,
     /// A length of 1 for each arc, for searching a thin graph as if it had lengths.
     unit_lengths: Vec<f64>,
-    batch_counts: Scratch<Stored>,
-    single_counts: Scratch<f64>,
-    huge_counts: Scratch<Huge>,
+    /// Path counts by node, which are zero between searches.
+    batch_counts: Vec<Stored>,
+    single_counts: Vec<f64>,
+    huge_counts: Vec<Huge>,
     /// Whether each source is searched alone, as it must be once path counts pass the range of a float.
     goes_singly: bool,
     /// The current task's sums, and the finished tasks' in fixed point.
@@ -130,9 +131,9 @@ impl<'a> Worker<'a> {
             batch_search: None,
             single_search: None,
             unit_lengths: Vec::new(),
-            batch_counts: Scratch::default(),
-            single_counts: Scratch::default(),
-            huge_counts: Scratch::default(),
+            batch_counts: Vec::new(),
+            single_counts: Vec::new(),
+            huge_counts: Vec::new(),
             goes_singly: false,
             sums: Sums::zeros(core),
             totals: vec![0; Sums::size(core)],
