@@ -71,9 +71,10 @@ impl Normalization {
 /// # Cost
 ///
 /// O(nm) time, or O(nm log n) with lengths, where n and m count only what is left once pendant
-/// trees are removed and, in an undirected graph without lengths, nodes with the same neighbours are
-/// merged. Each thread takes O(n + m) memory: on a large graph, two threads peak at about 330 bytes
-/// an edge, the graph included.
+/// trees are removed. An undirected graph is also split at its cut vertices, so that the bound
+/// holds for each part, and if it has no lengths, nodes with the same neighbours are merged. Each
+/// thread takes O(n + m) memory: on a large graph, two threads peak at about 330 bytes an edge, the
+/// graph included.
 ///
 /// # Source
 ///

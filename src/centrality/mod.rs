@@ -3,10 +3,10 @@
 //! The graph is first reduced to a core, which is split into blocks, has no pendant trees, and has
 //! twin nodes merged (`reduction`, `blocks`, `twins`, `core_graph`).
 //!
-//! For each batch of 16 close sources, a search lists the arcs
-//! on their shortest paths (`paths`, `hop_paths`, `remoteness`, `weighted_paths`). Brandes' two passes
-//! then run over those arcs alone, for the whole batch at once (`brandes`, `counts`), and `summation`
-//! adds up the batches.
+//! For each batch of 16 close sources, a search lists the arcs on their shortest paths (`paths`,
+//! `hop_paths`, `weighted_paths`). Which search does so depends on the graph (`strategy`,
+//! `remoteness`). Brandes' two passes then run over those arcs alone, for the whole batch at once
+//! (`brandes`, `counts`), and `summation` adds up the batches.
 
 mod blocks;
 mod brandes;
@@ -19,6 +19,7 @@ mod paths;
 mod reduction;
 mod remoteness;
 mod sampled;
+mod strategy;
 mod summation;
 mod twins;
 mod weighted_paths;

@@ -10,20 +10,18 @@ use super::core_graph::{Core, Scored, Sums};
 use super::counts::{Counts, Huge};
 use super::hop_paths::{HopSearch, SOURCES};
 use super::reduction::{Expanded, Reduction};
-use super::remoteness::{Remoteness, is_deep};
+use super::strategy::Strategy;
 use super::weighted_paths::{BatchSearch, SingleSearch};
 use crate::graph::Csr;
 use crate::memory::check_memory;
 use crate::parallel::{chunk, run_tasks, threads_for};
+use crate::progress::Tracker;
 use crate::search::{LANES, Lanes, Mask, Stored};
 use crate::shard::{Shard, add_sums, damaged};
 use crate::{Progress, Result};
 
 /// The number 1 in fixed point. Sums stay under 2⁶², so 63 of 128 bits are free for the fraction.
 const FIXED_ONE: f64 = (1u64 << 63) as f64;
-
-/// With fewer sources than this, head starts save less than finding them costs.
-const LEAST_STAGGERED_SOURCES: usize = 8 * SOURCES;
 
 /// A task ends with a pass over its components' sums, so long tasks are cheaper, but many tasks keep
 /// the threads evenly loaded. Tasks grow, up to the second limit, only while there are this many.
@@ -56,35 +54,11 @@ pub(super) fn sum_over_sources(
     let tracker = progress.start(name, count)?;
     let work = count.saturating_mul(core.shape.graph.arc_count())
         / if core.shape.lengths.is_some() { 1 } else { 2 };
-    let lists = if core.shape.lengths.is_some() { 1 } else { size.min(SOURCES) / LANES };
-    let per_worker = 500 * core.sources.len() + (30 + 50 * lists) * core.shape.edges.len();
-    check_memory(name, per_worker * threads_for(work).min(tasks.len()))?;
-    let is_staggered = core.shape.lengths.is_none() && sources.len() >= LEAST_STAGGERED_SOURCES;
-    let remoteness = is_staggered.then(|| Remoteness::new(&core.shape));
-    let is_sparse_sample = core.shape.lengths.is_none() && core.needs_squares && !is_staggered;
-    let goes_singly =
-        is_sparse_sample && sources.last().is_some_and(|&source| is_deep(&core.shape, source));
+    check_memory(name, Worker::bytes(core, size) * threads_for(work).min(tasks.len()))?;
+    let strategy = Strategy::choose(core, &sources);
     let new_worker = || Worker::new(core);
     let workers = run_tasks(tasks.len(), work, new_worker, |worker, task| {
-        // An overflow counts only for its own task, so that the result does not depend on which
-        // thread had which tasks before.
-        worker.goes_singly = goes_singly;
-        for sources in tasks[task].chunks(SOURCES) {
-            let is_thin = remoteness.as_ref().is_some_and(|graph| graph.is_thin_at(sources[0]));
-            let by_hops = core.shape.lengths.is_none() && !is_thin && !worker.goes_singly;
-            if by_hops {
-                worker.hop_search.list(&core.shape.graph, sources, remoteness.as_ref());
-            }
-            for (index, batch) in sources.chunks(LANES).enumerate() {
-                let left_out = worker.add_batch(batch, by_hops.then_some(index));
-                for lane in (0..batch.len()).filter(|lane| left_out >> lane & 1 == 1) {
-                    worker.add_source(batch[lane]);
-                }
-                tracker.advance(batch.len())?;
-            }
-        }
-        worker.finish_task(tasks[task]);
-        Ok(())
+        worker.add_task(tasks[task], &strategy, &tracker)
     })?;
     let mut parts = workers.into_iter().map(|worker| worker.totals);
     let mut totals = parts.next().unwrap_or_else(|| vec![0; Sums::size(core)]);
@@ -138,6 +112,34 @@ impl<'a> Worker<'a> {
             sums: Sums::zeros(core),
             totals: vec![0; Sums::size(core)],
         }
+    }
+
+    /// An estimate of a worker's memory, for tasks of so many sources.
+    fn bytes(core: &Core, task_size: usize) -> usize {
+        let lists = if core.shape.lengths.is_some() { 1 } else { task_size.min(SOURCES) / LANES };
+        500 * core.sources.len() + (30 + 50 * lists) * core.shape.edges.len()
+    }
+
+    /// Adds the paths from one task's sources to the totals.
+    fn add_task(&mut self, task: &[u32], strategy: &Strategy, tracker: &Tracker<'_>) -> Result<()> {
+        // An overflow counts only for its own task, so that the result does not depend on which
+        // thread had which tasks before.
+        self.goes_singly = matches!(strategy, Strategy::Singly);
+        for sources in task.chunks(SOURCES) {
+            let is_by_hops = !self.goes_singly && strategy.is_by_hops(sources[0]);
+            if is_by_hops {
+                self.hop_search.list(&self.core.shape.graph, sources, strategy.remoteness());
+            }
+            for (index, batch) in sources.chunks(LANES).enumerate() {
+                let left_out = self.add_batch(batch, is_by_hops.then_some(index));
+                for lane in (0..batch.len()).filter(|lane| left_out >> lane & 1 == 1) {
+                    self.add_source(batch[lane]);
+                }
+                tracker.advance(batch.len())?;
+            }
+        }
+        self.finish_task(task);
+        Ok(())
     }
 
     /// Adds the paths from a batch of sources, and returns those that need a search of their own.

@@ -2,8 +2,9 @@
 //!
 //! A node is scanned again whenever one of its lanes improves, which needs no heap and no branch.
 //! A node that was never scanned waits until the scanned ones have stopped improving, and then the
-//! nearer half of the waiting nodes are released, so that all lanes advance in one front. Where that
-//! takes too many scans, Dijkstra's search takes over. Both find the same least sums, bit for bit.
+//! nearer half of the waiting nodes are released, so that all lanes advance in one front. While the
+//! front is small, no node waits. Where all that takes too many scans, Dijkstra's search takes over.
+//! Both find the same least sums, bit for bit.
 
 use fearless_simd::{Level, Simd, dispatch};
 
@@ -20,6 +21,7 @@ const MAX_SCANS_PER_NODE: usize = 2 * LANES;
 /// values from 64 to 128, and from 2 to 4, were equally quick.
 const LEAST_SPLIT_FRONT: usize = 64;
 const FEW_SCANS_PER_NODE: usize = 3;
+
 /// Before a node of this degree is scanned, its distances are checked against the landmarks. For a
 /// smaller node, the check took longer than the scans that it saved.
 const LEAST_CHECKED_DEGREE: usize = 8;

@@ -1,5 +1,9 @@
 //! The searches that several measures share: shortest paths, common neighbours, pendant trees, and
 //! an order of the nodes that keeps searches in the cache.
+//!
+//! Shortest paths by length come from one source at a time (`dijkstra`), or from 16 at once
+//! (`lane_search`), which may stop at their `targets` and at `landmarks`. On a small world, a search
+//! can instead cross a table of the distances among its core nodes (`contraction`, `hierarchy`).
 
 mod common_neighbours;
 mod contraction;

@@ -79,9 +79,10 @@ pub fn ollivier<G: ToNetwork>(graph: &G) -> Result<EdgeScores<G::Node, G::Edge>>
 /// With distances by paths, each edge is a transport problem of at most d_u × d_v routes. Their
 /// distances are found in batches of up to 128 MB for each thread and 1 GB in all, by searches that
 /// stop once they have found what the batch needs. On roads, grids and nearest-neighbour graphs the
-/// time is linear, however uneven the lengths. On a graph of small diameter, each search covers most
-/// of the graph. An edge of a pendant tree takes constant time, and so does a hub's edge if the
-/// hub's neighbours are far from each other but for the hub.
+/// time is linear, however uneven the lengths. A graph of small diameter is first contracted to a
+/// core, whose table of distances takes up to 256 MB. If its core is too large for that, each search
+/// covers most of the graph. An edge of a pendant tree takes constant time, and so does a hub's edge
+/// if the hub's neighbours are far from each other but for the hub.
 ///
 /// # Source
 ///
@@ -230,6 +231,8 @@ impl Ollivier {
     }
 
     /// The curvatures of the chosen edges, in the order given. A loop or an unknown id is an error.
+    ///
+    /// With distances by paths, the last bits can differ from those of [`run`](Self::run).
     ///
     /// ```
     /// use graph_ricci::{curvature::Ollivier, petgraph::graph::UnGraph};

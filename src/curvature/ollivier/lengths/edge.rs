@@ -4,7 +4,7 @@
 //! every sender reaches by way of x can take its mass from x, at the same cost in every plan. So that
 //! cost is paid at once, and the receiver's demand moves to x. Likewise the supply of a sender whose
 //! every route passes y moves to y. Most of a hub's neighbours, and on roads most whole problems,
-//! vanish in this way.
+//! vanish in this way. What is left waits in a queue if it is small, and is otherwise solved at once.
 
 use std::sync::PoisonError;
 
