@@ -106,6 +106,11 @@ impl Spread {
         }
     }
 
+    /// Whether it is shown the nodes' indices, or can overflow and name a node in its error.
+    pub(super) fn refers_to_nodes(&self) -> bool {
+        matches!(*self, Self::Custom(_) | Self::Exponential { base: ..1.0, .. })
+    }
+
     /// Each arc's share of the mass that its node spreads. Shares and `lengths` are in arc order.
     pub(super) fn shares(&self, arcs: &Adjacency, lengths: &[f64]) -> Result<Vec<f64>> {
         let mut shares = vec![1.0; lengths.len()];

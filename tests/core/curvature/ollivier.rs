@@ -7,7 +7,7 @@ use graph_ricci::curvature::{
     Distance, Explanation, Forman, FormanVariant, Idleness, Ollivier, Solver, Spread,
 };
 use graph_ricci::petgraph::graph::{EdgeIndex, NodeIndex};
-use graph_ricci::{Network, Progress, generate};
+use graph_ricci::{Direction, Network, NetworkBuilder, Progress, WeightKind, generate};
 use proptest::prelude::*;
 
 use crate::common::*;
@@ -259,6 +259,28 @@ fn bad_input_is_named() {
     }
     assert_error(lazy().run_on(&network, [EdgeIndex::new(1)]), "edge 1-1, a loop");
     assert_error(lazy().run_on(&network, [EdgeIndex::new(2)]), "a chosen edge is 2");
+}
+
+/// A graph of this size is renumbered for a whole run, but not for a few chosen edges.
+#[test]
+fn renumbering_shows_in_no_value_and_no_error() {
+    let nodes = 20_011;
+    let scattered = |rank: usize| rank % nodes * 7_919 % nodes;
+    let ends = (0..2 * nodes).map(|edge| [edge / 2, edge / 2 + 1 + edge % 2].map(scattered));
+    let mut lengths: Vec<f64> =
+        (0..2 * nodes).map(|edge| 0.5 + (edge * 37 % 101) as f64 / 64.0).collect();
+    lengths[2 * 5_001] = 1e3;
+    for direction in [Direction::Undirected, Direction::Directed] {
+        let builder = NetworkBuilder::default().weights(WeightKind::Length).direction(direction);
+        let network = builder.edges(nodes, ends.clone(), Some(&lengths)).unwrap();
+        let chosen = (0..2 * nodes).step_by(41);
+        let expected = lazy().run_on(&network, chosen.clone().map(EdgeIndex::new)).unwrap();
+        let all = values(lazy().run(&network));
+        assert_close(&chosen.map(|edge| all[edge]).collect::<Vec<_>>(), &expected, 1e-12);
+
+        let overflowing = lazy().spread(Spread::Exponential { base: 0.1, power: 1.0 });
+        assert_error(overflowing.run(&network), &format!("node {} has a", scattered(5_001)));
+    }
 }
 
 /// Checks the plan and the potential against the distances `d`.

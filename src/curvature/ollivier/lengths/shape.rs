@@ -23,7 +23,7 @@ fn scores_many(csr: &Csr, edges: &[u32], options: &Ollivier) -> bool {
 }
 
 /// A copy of a large graph in which close nodes have close indices, so that its kernel seldom misses
-/// the cache. There is none for a custom spread, which is shown the nodes' indices.
+/// the cache. There is none if the spread needs the nodes' own indices.
 pub(in crate::curvature) fn renumbered(
     csr: &Csr,
     edges: &[u32],
@@ -31,7 +31,7 @@ pub(in crate::curvature) fn renumbered(
 ) -> Option<Csr> {
     let pays = csr.node_count().min(csr.edge_count()) >= LEAST_RENUMBERED
         && scores_many(csr, edges, options);
-    (pays && !options.has_custom_spread()).then(|| breadth_first(csr))
+    (pays && !options.spread_on(csr.kind).refers_to_nodes()).then(|| breadth_first(csr))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -18,8 +18,8 @@ fn network<Ty: EdgeType>() -> Network {
         .iter()
         .map(|edge| (edge.source().index() as u32, edge.target().index() as u32));
     let spokes = (5..30).map(|node| (0, node)).chain((256..270).map(|node| (node, node - 7)));
-    // The problem between the two hubs is too large to wait in a queue, so it gets a warm start.
-    let spokes = spokes.chain((5..30).map(|node| (1, node + 20)));
+    // These shortcuts make the problem of the edge 0 → 1 too large for a queue, so it gets a warm start.
+    let spokes = spokes.chain((60..90).flat_map(|u| [(u, 0), (u, u + 40), (1, u + 40)]));
     let edges =
         ends.chain(spokes).zip(0..).map(|((u, v), i)| (u, v, 0.5 + f64::from(i * 37 % 101) / 64.0));
     Network::with_lengths(&Graph::<(), f64, Ty>::from_edges(edges), |edge| *edge.weight()).unwrap()
