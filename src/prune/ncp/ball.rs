@@ -16,6 +16,13 @@ pub(super) struct Walks<'a> {
 }
 
 impl Walks<'_> {
+    /// The least that a node adds to a count.
+    pub(super) fn least_strength(&self) -> f64 {
+        // Positive floats sort as their bits do, and integers compare faster.
+        let least = self.strengths.unwrap_or_default().iter().map(|s| s.to_bits()).min();
+        least.map_or(1.0, f64::from_bits)
+    }
+
     fn strength(&self, edge: u32) -> f64 {
         self.strengths.map_or(1.0, |strengths| strengths[edge as usize])
     }
@@ -32,7 +39,7 @@ pub(super) struct Found<'a> {
 }
 
 impl Found<'_> {
-    fn finished(count: f64) -> Self {
+    pub(super) fn finished(count: f64) -> Self {
         Self { count, unfinished: &[], hops: 0 }
     }
 }
@@ -58,10 +65,6 @@ impl Bitset {
         most_degree: usize,
     ) -> Found<'_> {
         let is_enough = |count: usize| count as u32 as f64 >= enough;
-        // Most sources have a neighbour whose own neighbours are enough, which needs no search.
-        if length > 1 && lists.neighbours(source).iter().any(|&z| is_enough(lists.degree(z) + 1)) {
-            return Found::finished(enough);
-        }
         let (seen, queue) = (&mut self.seen[..], &mut self.queue);
         queue.drain(..).for_each(|node| seen[node as usize / 64] = 0);
         seen[source as usize / 64] = 1 << (source % 64);

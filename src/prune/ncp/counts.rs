@@ -10,7 +10,7 @@
 
 use foldhash::HashMap;
 
-use super::ball::{Ball, Bitset, Walks};
+use super::ball::{Ball, Bitset, Found, Walks};
 use crate::Result;
 use crate::parallel::{SharedValues, chunk, run_tasks};
 use crate::progress::Tracker;
@@ -74,11 +74,17 @@ fn count_without_hubs(
         (Ball::new(walks.strengths.map_or(0, |_| nodes)), Bitset::new(nodes), Postponed::default())
     };
     let work = nodes.saturating_mul(enough.min(nodes as f64) as usize);
+    // Most sources have a neighbour whose own neighbours are enough, which needs no search.
+    let ample_degree = ((enough - 1.0) / walks.least_strength()).ceil() as usize;
+    let has_ample_neighbour = |source| {
+        walks.length > 1 && walks.lists.neighbours(source).iter().any(|z| degree(z) >= ample_degree)
+    };
     let tasks = nodes.div_ceil(NODES_PER_TASK);
     let states = run_tasks(tasks, work, new_state, |(ball, bitset, postponed), task| {
         let (mut meeting, mut finished) = (Meeting::default(), 0);
         for source in chunk(task, NODES_PER_TASK, nodes).map(|node| node as u32) {
             let found = match walks.strengths {
+                _ if has_ample_neighbour(source) => Found::finished(enough),
                 Some(_) => ball.count(walks, source, enough, HUB_DEGREE),
                 None => bitset.count(walks, source, enough, HUB_DEGREE),
             };
