@@ -8,6 +8,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
+use super::round_search::RoundSearch;
 use super::targets::{LengthGraph, Targets};
 use super::{Dijkstra, LANES, Lanes, Stored};
 use crate::graph::Adjacency;
@@ -49,6 +50,7 @@ pub(crate) struct LaneSearch {
     /// The mean distance of each waiting node.
     keys: Vec<f64>,
     single: Option<Dijkstra>,
+    rounds: Option<RoundSearch>,
 }
 
 impl LaneSearch {
@@ -62,6 +64,7 @@ impl LaneSearch {
             queues: [(); 3].map(|()| vec![0; nodes + 1]),
             keys: Vec::new(),
             single: None,
+            rounds: None,
         }
     }
 
@@ -77,6 +80,9 @@ impl LaneSearch {
     /// Finds the distances from the distinct `sources` to their targets, and then forgets the
     /// targets. The distances of other nodes are only upper bounds.
     pub(crate) fn run_to(&mut self, sources: &[u32], targets: &mut Targets<'_>) {
+        if targets.are_scattered() && self.run_in_rounds(sources, targets) {
+            return targets.clear();
+        }
         let (graph, lengths) = (targets.graph.arcs, targets.graph.lengths);
         dispatch!(self.level, simd => {
             targets.start(simd, sources);
@@ -92,6 +98,21 @@ impl LaneSearch {
         targets.clear();
     }
 
+    /// Fills each lane by a [`RoundSearch`]. Returns `false` if one of them gave up.
+    fn run_in_rounds(&mut self, sources: &[u32], targets: &mut Targets<'_>) -> bool {
+        self.clear();
+        targets.span_two_arcs();
+        let mut search = self.rounds.take().unwrap_or_else(|| RoundSearch::new(self.flags.len()));
+        let has_ended = sources.iter().enumerate().all(|(lane, &source)| {
+            search.run(source, targets, lane, |node, distance| {
+                self.distances[node as usize].0[lane] = distance;
+                self.touch(node);
+            })
+        });
+        self.rounds = Some(search);
+        has_ended
+    }
+
     #[inline(never)]
     fn run_each_alone(&mut self, sources: &[u32], targets: &Targets<'_>) {
         for (lane, &source) in sources.iter().enumerate() {
@@ -102,6 +123,15 @@ impl LaneSearch {
                 unsettled -= usize::from(targets.is_in_lane(node, lane));
                 is_needed
             });
+        }
+    }
+
+    /// Forgets the last search.
+    #[inline(always)]
+    fn clear(&mut self) {
+        let (distances, flags) = (&mut self.distances[..], &mut self.flags[..]);
+        for &node in &self.reached[..std::mem::take(&mut self.reached_count)] {
+            (distances[node as usize], flags[node as usize]) = (UNREACHED, 0);
         }
     }
 
@@ -169,11 +199,9 @@ impl LaneSearch {
         sources: &[u32],
         mut targets: Option<&mut Targets<'_>>,
     ) -> bool {
+        self.clear();
         let distances = &mut self.distances[..];
         let (flags, reached) = (&mut self.flags[..distances.len()], &mut self.reached[..]);
-        for &node in &reached[..self.reached_count] {
-            (distances[node as usize], flags[node as usize]) = (UNREACHED, 0);
-        }
         let [mut current, mut next, waiting] = self.queues.each_mut().map(Vec::as_mut_slice);
         for (lane, &source) in sources.iter().enumerate() {
             distances[source as usize].0[lane] = 0.0;

@@ -2,8 +2,9 @@
 //! an order of the nodes that keeps searches in the cache.
 //!
 //! Shortest paths by length come from one source at a time (`dijkstra`), or from 16 at once
-//! (`lane_search`), which may stop at their `targets` and at `landmarks`. On a small world, a search
-//! can instead cross a table of the distances among its core nodes (`contraction`, `hierarchy`).
+//! (`lane_search`), which may stop at their `targets` and at `landmarks`. Sources that share few
+//! targets go one by one (`round_search`). On a small world, a search can instead cross a table of
+//! the distances among its core nodes (`contraction`, `hierarchy`).
 
 mod common_neighbours;
 mod contraction;
@@ -14,6 +15,7 @@ mod lane_search;
 mod lanes;
 mod locality;
 mod pendant;
+mod round_search;
 mod targets;
 
 pub(crate) use common_neighbours::{count_marked, from_marked_ends};

@@ -28,9 +28,18 @@ const NODES_PER_TARGET: usize = 16;
 /// vain, which doubled the time on a control-flow graph. The value was set by judgement.
 const FAR_FACTOR: f64 = 4.0;
 
+/// Searching together pays if a target is wanted in this many lanes on average, or if there are fewer
+/// targets than [`LEAST_SCATTERED`]. Nearest-neighbour graphs of 2 to 16 dimensions gave both values.
+const LANES_PER_SHARED_TARGET: usize = 5;
+const LEAST_SCATTERED: usize = 200;
+
 /// A path is followed unless it exceeds the way through a landmark by this share of the longest such
 /// way. No rounding can make up for that, so a distance's bits do not depend on the other targets.
 const SLACK: f64 = 1e-9;
+
+/// A distance is raised by this factor before its margin is taken off. That allows for the rounding
+/// of a path's last two additions, and of the subtraction.
+pub(super) const ROUNDING: f64 = 1.0 + 8.0 * f64::EPSILON;
 
 /// A graph with lengths, as a search for targets needs it. Lengths are in arc order.
 #[derive(Clone, Copy)]
@@ -48,18 +57,19 @@ pub(crate) struct LengthGraph<'a> {
 impl LengthGraph<'_> {
     /// The tail and the length of each arc that enters a node.
     #[inline(always)]
-    fn arcs_into(&self, node: u32) -> impl Iterator<Item = (u32, f64)> {
+    pub(super) fn arcs_into(&self, node: u32) -> impl Iterator<Item = (u32, f64)> {
         let lengths = &self.reversed_lengths[self.reversed_arcs.range(node)];
         self.reversed_arcs.neighbours(node).iter().copied().zip(lengths.iter().copied())
     }
 }
 
-struct Target {
-    node: u32,
+#[derive(Clone, Copy)]
+pub(super) struct Target {
+    pub(super) node: u32,
     /// The sources that need their distance to this node.
     lanes: Mask,
     /// The search need not continue from a node whose path to the target is shorter than this.
-    margin: f64,
+    pub(super) margin: f64,
 }
 
 /// One thread's targets for its next search.
@@ -168,6 +178,39 @@ impl<'a> Targets<'a> {
         target.is_some_and(|target| target.lanes >> lane & 1 == 1)
     }
 
+    /// Widens each margin to the shortest path of two arcs into its target.
+    pub(super) fn span_two_arcs(&mut self) {
+        self.pulls_last_arc = true;
+        for target in &mut self.targets {
+            let two_arcs = self
+                .graph
+                .arcs_into(target.node)
+                .map(|(before, length)| self.graph.shortest_incoming[before as usize] + length);
+            target.margin =
+                two_arcs.reduce(f64::min).map_or(target.margin, |margin| margin.max(target.margin));
+        }
+    }
+
+    /// Replaces `own` with the targets of one lane.
+    pub(super) fn of_lane(&self, lane: usize, own: &mut Vec<Target>) {
+        own.clone_from(&self.targets);
+        let mut count = 0;
+        for target in &self.targets {
+            own[count] = *target;
+            count += usize::from(target.lanes >> lane & 1);
+        }
+        own.truncate(count);
+    }
+
+    /// Whether the sources have many targets and share few of them, so that each had better search
+    /// alone. Only the lanes can use landmarks.
+    pub(super) fn are_scattered(&self) -> bool {
+        let lanes = self.targets.iter().map(|target| target.lanes.count_ones() as usize);
+        self.graph.landmarks.is_none()
+            && self.len() >= LEAST_SCATTERED
+            && lanes.sum::<usize>() < LANES_PER_SHARED_TARGET * self.len()
+    }
+
     /// For each lane, the distance from which the search need not continue, given the `distances`
     /// that it has found after reaching so many nodes.
     #[inline(always)]
@@ -178,19 +221,9 @@ impl<'a> Targets<'a> {
         reached: usize,
     ) -> Lanes<S> {
         if !self.pulls_last_arc && reached >= NODES_PER_PULLED_TARGET * self.len() {
-            self.pulls_last_arc = true;
-            for target in &mut self.targets {
-                let two_arcs = self
-                    .graph
-                    .arcs_into(target.node)
-                    .map(|(before, length)| self.graph.shortest_incoming[before as usize] + length);
-                target.margin = two_arcs
-                    .reduce(f64::min)
-                    .map_or(target.margin, |margin| margin.max(target.margin));
-            }
+            self.span_two_arcs();
         }
-        // This allows for the rounding of a path's last two additions, and of the subtraction below.
-        let rounding = Lanes::splat(simd, 1.0 + 8.0 * f64::EPSILON);
+        let rounding = Lanes::splat(simd, ROUNDING);
         let lowest = Lanes::splat(simd, f64::NEG_INFINITY);
         let mut limits = lowest;
         for (index, &Target { node, lanes, margin }) in self.targets.iter().enumerate() {

@@ -166,7 +166,10 @@ impl<'a> Batches<'a> {
         while let Some(&owner) = self.owners.get(self.next_owner) {
             let passed = self.next_owner - first_owner;
             let is_compact = batch.receivers.len() as f64 <= RECEIVERS_PER_NODE * passed as f64;
-            let may_end = passed >= least_owners && self.next_owner.is_multiple_of(LANES);
+            // In a small world, a batch is compact only near the end, and a short last batch would
+            // repeat half of its searches.
+            let may_end = (least_owners..=self.owners.len() - self.next_owner).contains(&passed)
+                && self.next_owner.is_multiple_of(LANES);
             if batch.is_full(budget) || is_compact && may_end {
                 break;
             }
