@@ -166,8 +166,8 @@ impl Reduction {
         if let Some(twins) = &self.twins {
             counts.iter_mut().zip(&twins.sizes).for_each(|(count, size)| *count *= size);
         }
-        for starts in self.core.shape.component_starts.windows(2) {
-            let component = starts[0].0..starts[1].0;
+        for &[(start, _), (end, _)] in self.core.shape.component_starts.array_windows() {
+            let component = start..end;
             let total = in_core[component.clone()].iter().sum();
             for index in component {
                 counts[self.core.shape.nodes[index] as usize] =

@@ -98,8 +98,8 @@ impl NetworkBuilder {
         }
         let nodes = offsets.len() - 1;
         let mut ends = checked_ends(nodes, columns.iter().map(|&column| [column; 2]))?;
-        for (row, range) in (0..).zip(offsets.windows(2)) {
-            ends[range[0]..range[1]].iter_mut().for_each(|ends| ends[0] = row);
+        for (row, &[start, end]) in (0..).zip(offsets.array_windows()) {
+            ends[start..end].iter_mut().for_each(|ends| ends[0] = row);
         }
         self.stored_entries(nodes, ends, entries)
     }

@@ -166,7 +166,7 @@ impl Csr {
 
     /// The lengths. It is `None` if all are equal, since hops can then stand for them.
     pub(crate) fn unequal_lengths(&self) -> Option<Cow<'_, [f64]>> {
-        let unequal = self.weights.windows(2).any(|pair| pair[0] != pair[1]);
+        let unequal = self.weights.array_windows().any(|[a, b]| a != b);
         unequal.then(|| self.weights_as(WeightKind::Length)).flatten()
     }
 

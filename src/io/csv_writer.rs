@@ -1,6 +1,7 @@
 //! Writes CSV in which users' text stays text.
 
 use std::borrow::Cow;
+use std::fmt::NumBuffer;
 use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
@@ -28,12 +29,12 @@ pub fn csv_field(text: &str) -> Cow<'_, str> {
 }
 
 /// Hands `take` a number's text, with all its digits. Very large and very small numbers get an
-/// exponent. itoa and ryu are used where they write what the standard library would, being quicker.
+/// exponent. ryu is used where it writes what the standard library would, being quicker.
 #[inline]
 pub(super) fn with_digits<T>(number: f64, take: impl FnOnce(&str) -> T) -> T {
     let is_whole = number == f64::from(number as i32);
     match number.abs() {
-        1.0.. if is_whole => take(itoa::Buffer::new().format(number as i32)),
+        1.0.. if is_whole => take((number as i32).format_into(&mut NumBuffer::new())),
         1e-4..1e9 => take(ryu::Buffer::new().format_finite(number)),
         0.0 => take(if number.is_sign_negative() { "-0" } else { "0" }),
         1e-7..1e16 => take(&number.to_string()),

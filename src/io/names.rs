@@ -1,5 +1,6 @@
 //! Nodes' names and their indices.
 
+use std::fmt::NumBuffer;
 use std::fmt::{Display, Write};
 use std::hash::BuildHasher;
 use std::ops::Index;
@@ -108,7 +109,9 @@ impl Names {
                 numbers[index as usize] = number;
             }
             let mut texts = Texts { ends: Vec::with_capacity(self.count), ..Texts::default() };
-            numbers.into_iter().for_each(|number| texts.push(itoa::Buffer::new().format(number)));
+            numbers
+                .into_iter()
+                .for_each(|number| texts.push(number.format_into(&mut NumBuffer::new())));
             texts
         })
     }
@@ -168,7 +171,7 @@ impl Names {
     pub(super) fn index_of_number(&mut self, number: u32) -> u32 {
         match (number as usize) < self.number_bound {
             true => self.index_of_small_number(number as usize),
-            false => self.index(itoa::Buffer::new().format(number)),
+            false => self.index(number.format_into(&mut NumBuffer::new())),
         }
     }
 
@@ -178,7 +181,7 @@ impl Names {
             self.by_number.resize(number + 1, NONE);
         }
         if self.by_number[number] == NONE {
-            self.by_number[number] = self.add(itoa::Buffer::new().format(number));
+            self.by_number[number] = self.add(number.format_into(&mut NumBuffer::new()));
         }
         self.by_number[number]
     }
@@ -243,6 +246,6 @@ impl Names {
         };
         let mut hashes: Vec<u64> = self.by_text.keys().map(hash).collect();
         hashes.sort_unstable();
-        hashes.windows(2).filter(|pair| pair[0] == pair[1]).count()
+        hashes.array_windows().filter(|[a, b]| a == b).count()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use maud::{Markup, PreEscaped};
+use maud::Html;
 use plotters::prelude::*;
 
 use super::colours::{GREY, GRID, INK};
@@ -76,7 +76,7 @@ const MOST_TICKS: usize = 8;
 
 /// Axes that have been drawn.
 pub(super) struct Axes {
-    pub(super) markup: Markup,
+    pub(super) markup: Html,
     /// The ranges of x and y.
     pub(super) ranges: [Range<f64>; 2],
     /// Where the starts and ends of those ranges lie on the page.
@@ -124,7 +124,7 @@ impl Axes {
             [left..right, bottom..top]
         };
         Ok(Self {
-            markup: PreEscaped(svg),
+            markup: Html::from_already_escaped(svg),
             ranges: [x.range.clone(), y.range.clone()],
             pixels: [columns, rows].map(|range| range.start.into()..range.end.into()),
         })

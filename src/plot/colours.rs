@@ -1,6 +1,6 @@
 //! The colours of all pictures.
 
-use maud::Render;
+use maud::{Output, ToHtml};
 use plotters::style::RGBColor;
 
 use crate::prune::Role;
@@ -18,10 +18,10 @@ impl Colour {
     }
 }
 
-impl Render for Colour {
-    fn render_to(&self, buffer: &mut String) {
+impl ToHtml for Colour {
+    fn append_html_to(&self, output: &mut Output) {
         let [red, green, blue] = self.0;
-        *buffer += &format!("#{red:02X}{green:02X}{blue:02X}");
+        output.push(format_args!("#{red:02X}{green:02X}{blue:02X}"));
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::axes::{Axes, Axis, LARGEST_VALUE, Ticks, number, span};
 use super::colours::{Colour, GREY};
@@ -142,7 +142,7 @@ impl Histogram {
 }
 
 impl Bar {
-    fn draw(&self, axes: &Axes, scores: Range<f64>) -> Markup {
+    fn draw(&self, axes: &Axes, scores: Range<f64>) -> Html {
         let Some(colour) = self.colour else { return html! {} };
         let ([left, bottom], [right, _]) = (axes.at(scores.start, 0.0), axes.at(scores.end, 0.0));
         let (left, right) = (left + 0.5, right - 0.5);

@@ -1,6 +1,6 @@
 //! A legend, which takes its own rows of a picture so that it never hides data.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::svg::{Anchor, Block, TEXT_SIZE, moved, shortened, text, text_width};
 
@@ -14,7 +14,7 @@ const ENTRY_GAP: f64 = 14.0;
 /// One item of a legend.
 pub(super) struct Entry {
     /// A sample of the line or marker, centred on the origin.
-    pub(super) symbol: Markup,
+    pub(super) symbol: Html,
     pub(super) name: String,
 }
 

@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use crate::Settings;
 
 /// A report that is written from top to bottom. All text is escaped.
 pub(crate) struct Page {
     title: String,
-    parts: Vec<Markup>,
+    parts: Vec<Html>,
 }
 
 impl Page {
@@ -69,12 +69,14 @@ impl Page {
     /// Adds charts side by side, as many as fit. They must be SVG from this module, which is
     /// already escaped.
     pub(crate) fn figures(&mut self, charts: impl IntoIterator<Item = String>) {
-        self.parts.push(html! { div.figures { @for chart in charts { (PreEscaped(chart)) } } });
+        self.parts.push(
+            html! { div.figures { @for chart in charts { (Html::from_already_escaped(chart)) } } },
+        );
     }
 
     /// Adds one SVG picture from this module across the whole page.
-    pub(crate) fn picture(&mut self, picture: &str) {
-        self.parts.push(html! { div { (PreEscaped(picture)) } });
+    pub(crate) fn picture(&mut self, picture: String) {
+        self.parts.push(html! { div { (Html::from_already_escaped(picture)) } });
     }
 
     /// Adds the section that lists the settings, with which a report ends.
@@ -92,7 +94,7 @@ impl Page {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width";
                     title { (self.title) }
-                    style { (PreEscaped(include_str!("page.css"))) }
+                    style { (Html::from_already_escaped_const(include_str!("page.css"))) }
                 }
                 body { @for part in self.parts { (part) "\n" } }
             }

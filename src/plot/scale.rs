@@ -120,9 +120,7 @@ impl Scale {
         const DIGITS: RangeInclusive<usize> = 3..=6;
         let scores = TICKS.map(|position| self.score_at(position));
         let are_distinct = |&digits: &usize| {
-            scores.windows(2).all(|pair| {
-                pair[0] == pair[1] || number(pair[0], digits) != number(pair[1], digits)
-            })
+            scores.array_windows().all(|&[a, b]| a == b || number(a, digits) != number(b, digits))
         };
         let digits = DIGITS.into_iter().find(are_distinct).unwrap_or(*DIGITS.end());
         let mut labels = scores.map(|score| number(score, digits));

@@ -3,7 +3,7 @@
 //! Coordinates are in pixels from the top left corner. Styles are attributes rather than CSS, which
 //! drawing programs and PDF converters read more reliably.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::colours::{Colour, INK};
 
@@ -22,7 +22,7 @@ pub(super) const FONT: &str = "Helvetica, Arial, sans-serif";
 
 /// A part of a picture that is drawn from the origin, and whose height depends on its content.
 pub(super) struct Block {
-    pub(super) markup: Markup,
+    pub(super) markup: Html,
     pub(super) height: f64,
 }
 
@@ -85,7 +85,7 @@ pub(super) fn px(value: f64) -> f64 {
 }
 
 /// `content`, with its origin moved to `[x, y]`.
-pub(super) fn moved([x, y]: Pixel, content: &Markup) -> Markup {
+pub(super) fn moved([x, y]: Pixel, content: &Html) -> Html {
     html! { g transform={ "translate(" (px(x)) " " (px(y)) ")" } { (content) } }
 }
 
@@ -111,7 +111,7 @@ impl Stroke {
     }
 
     /// A line through the points.
-    pub(super) fn through(&self, points: impl IntoIterator<Item = Pixel>) -> Markup {
+    pub(super) fn through(&self, points: impl IntoIterator<Item = Pixel>) -> Html {
         html! {
             polyline points=(point_list(points)) fill="none" stroke=(self.colour)
                 stroke-width=(px(self.width)) opacity=[self.opacity]
@@ -121,7 +121,7 @@ impl Stroke {
 }
 
 /// An edge between two nodes. An arc has an arrowhead, which stops `head_gap` short of its end.
-pub(super) fn edge(stroke: &Stroke, [from, to]: [Pixel; 2], head_gap: Option<f64>) -> Markup {
+pub(super) fn edge(stroke: &Stroke, [from, to]: [Pixel; 2], head_gap: Option<f64>) -> Html {
     let (head_length, head_half_width) = (4.0 + 2.5 * stroke.width, 1.2 + stroke.width);
     let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
     let length = dx.hypot(dy);
@@ -151,7 +151,7 @@ pub(super) enum Anchor {
 }
 
 /// One line of text, centred vertically on its position.
-pub(super) fn text(content: &str, [x, y]: Pixel, size: f64, anchor: Anchor) -> Markup {
+pub(super) fn text(content: &str, [x, y]: Pixel, size: f64, anchor: Anchor) -> Html {
     /// How far the baseline lies below the middle of a capital letter, in font sizes.
     const BASELINE: f64 = 0.35;
     html! {

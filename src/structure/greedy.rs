@@ -138,7 +138,9 @@ impl Merger {
             leaves.sort_unstable_by_key(|entry| (twin_key(entry), entry.0));
             for twins in leaves.chunk_by(|a, b| twin_key(a) == twin_key(b)) {
                 merger.add_pair([node, twins[0].0], twins[0].1);
-                twins.windows(2).for_each(|two| merger.next_twins[two[0].0 as usize] = two[1].0);
+                for [twin, next] in twins.array_windows() {
+                    merger.next_twins[twin.0 as usize] = next.0;
+                }
             }
             leaves.clear();
         }

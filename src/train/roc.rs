@@ -50,9 +50,10 @@ impl Roc {
     /// a tie as half. `None` where there are no [`points`](Self::points).
     pub fn area(&self) -> Option<f64> {
         let [negatives, positives] = self.totals()?;
-        let doubled =
-            |p: &[[u64; 2]]| (p[1][0] as f64 - p[0][0] as f64) * (p[1][1] as f64 + p[0][1] as f64);
-        Some(self.0.windows(2).map(doubled).sum::<f64>() / (2.0 * negatives * positives))
+        let doubled = |&[[x0, y0], [x1, y1]]: &[[u64; 2]; 2]| {
+            (x1 as f64 - x0 as f64) * (y1 as f64 + y0 as f64)
+        };
+        Some(self.0.array_windows().map(doubled).sum::<f64>() / (2.0 * negatives * positives))
     }
 
     fn totals(&self) -> Option<[f64; 2]> {

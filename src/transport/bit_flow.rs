@@ -378,12 +378,12 @@ impl BitFlow {
     fn find_path<const W: usize>(&mut self, mut row: u32) -> Option<u32> {
         let words = width::<W>(self.words);
         self.path.clear();
-        for level in self.level_starts.windows(2).rev() {
+        for &[start, end] in self.level_starts.array_windows().rev() {
             let used = &self.used[row as usize * words..][..words];
-            let mut parents = self.queue[level[0]..level[1]].iter();
+            let mut parents = self.queue[start..end].iter();
             let &parent = parents.find(|&&parent| {
                 self.meets::<W>(&self.bits, parent, used)
-                    & ((level[0] > 0) | (self.rows[parent as usize].excess > 0))
+                    & ((start > 0) | (self.rows[parent as usize].excess > 0))
             })?;
             let common = self.row::<W>(parent as usize).iter().zip(used).map(|(a, b)| a & b);
             let (word, bits) = common.enumerate().find(|&(_, bits)| bits != 0)?;

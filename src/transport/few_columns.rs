@@ -42,7 +42,7 @@ fn subsets<S: Simd>(simd: S, left: &mut u64, capacities: &impl Capacities) -> [i
     for index in 0..3 {
         // Once the set is empty, a column has no bit, and no best cut pays for it.
         let (bit, capacity) =
-            (*left & left.wrapping_neg(), capacities.of(left.trailing_zeros() as usize % 64));
+            (left.isolate_lowest_one(), capacities.of(left.trailing_zeros() as usize % 64));
         *left ^= bit;
         let holds =
             i64x8::load_array(simd, std::array::from_fn(|set| -((set >> index & 1) as i64)));

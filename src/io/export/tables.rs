@@ -1,5 +1,6 @@
 //! CSV tables of edges and of nodes.
 
+use std::fmt::NumBuffer;
 use std::io::{self, Write};
 
 use super::column::{Column, Item, Value, escape_all};
@@ -26,7 +27,7 @@ fn finish_row(
     for column in columns {
         match column.get(item) {
             Some(Value::Number(number)) => csv.number(number),
-            Some(Value::Count(count)) => csv.ready(itoa::Buffer::new().format(count)),
+            Some(Value::Count(count)) => csv.ready(count.format_into(&mut NumBuffer::new())),
             Some(Value::Role(role)) => csv.value(role),
             Some(Value::Text(text)) => csv.text(text),
             Some(Value::Plain(text)) => csv.ready(text),

@@ -27,7 +27,7 @@ const RIVAL_ROWS: usize = 20_000;
 /// Rows of many lengths, or of a new node each, may list neighbours rather than edges.
 pub(super) fn check_ragged(table: &Table<'_>) -> Result<()> {
     let Table { body, options, .. } = table;
-    let is_triangle = body.windows(2).all(|pair| pair[0].written + 1 == pair[1].written);
+    let is_triangle = body.array_windows().all(|[row, next]| row.written + 1 == next.written);
     if options.format.is_some()
         || options.expects_weights()
         || table.header.is_some()
@@ -157,8 +157,8 @@ fn rivals(table: &Table<'_>, columns: &Columns, own: Overlap, rows: usize) -> Ve
         let numbers: Vec<_> = cells(column).take(MANY / 2).map(whole_number).collect();
         rows > MANY / 2
             && numbers
-                .windows(2)
-                .all(|pair| pair[0].is_some_and(|number| pair[1] == number.checked_add(1)))
+                .array_windows()
+                .all(|&[first, next]| first.is_some_and(|number| next == number.checked_add(1)))
     };
     let [first, second] = columns.ends;
     let is_serial = counts_rows(first) && !counts_rows(second) && is_distinct(&table.body, first);

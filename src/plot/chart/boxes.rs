@@ -1,6 +1,6 @@
 //! Box plots, which also show every value.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::style::Style;
 use super::{Charts, chart};
@@ -74,7 +74,7 @@ struct Sample {
 }
 
 impl Sample {
-    fn draw(&self, axes: &Axes) -> Markup {
+    fn draw(&self, axes: &Axes) -> Html {
         let colour = self.style.stroke.colour;
         // `across` runs from -1 at the box's left edge to 1 at its right.
         let at = |across: f64, y| axes.at(self.x + across * self.half_width, y);

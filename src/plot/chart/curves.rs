@@ -1,6 +1,6 @@
 //! Line charts, with error bars and reference levels.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::style::Style;
 use super::{Charts, chart};
@@ -119,7 +119,7 @@ impl Series {
     }
 
     /// Draws the series `shift` pixels to the right of its true position.
-    fn draw(&self, axes: &Axes, style: &Style, shift: f64) -> Markup {
+    fn draw(&self, axes: &Axes, style: &Style, shift: f64) -> Html {
         let at = |x, y| {
             let [column, row] = axes.at(x, y);
             [column + shift, row]

@@ -6,7 +6,7 @@ mod style;
 
 pub(crate) use curves::{Point, Series};
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::axes::{Axes, Axis};
 use super::legend::{Entry, legend};
@@ -34,7 +34,7 @@ fn chart(
     title: &str,
     [x, y]: [Axis<'_>; 2],
     entries: &[Entry],
-    marks: impl FnOnce(&Axes) -> Markup,
+    marks: impl FnOnce(&Axes) -> Html,
 ) -> Result<String> {
     let axes = Axes::draw([WIDTH, HEIGHT], &x, &y)?;
     let plot = Block { markup: html! { (axes.markup) (marks(&axes)) }, height: HEIGHT };

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::Charts;
 use crate::plot::colours::{CATEGORIES, GREY, INK};
@@ -42,7 +42,7 @@ pub(super) struct Style {
 }
 
 impl Style {
-    pub(super) fn marker(&self, [x, y]: Pixel) -> Markup {
+    pub(super) fn marker(&self, [x, y]: Pixel) -> Html {
         let Shape { corners, rotation, radius } = self.shape;
         let corner = |index| {
             let (sin, cos) = (TAU * (f64::from(index) / f64::from(corners) + rotation)).sin_cos();

@@ -1,6 +1,6 @@
 //! What the colours of nodes and the styles of changed edges mean, and their entries in the legend.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::Picture;
 use crate::Id;
@@ -24,7 +24,7 @@ fn of_community(community: usize) -> Colour {
     CATEGORIES.get(community).copied().unwrap_or(NEUTRAL)
 }
 
-fn disc(colour: Colour) -> Markup {
+fn disc(colour: Colour) -> Html {
     html! { rect x="-5" y="-5" width="10" height="10" rx="5" fill=(colour) {} }
 }
 

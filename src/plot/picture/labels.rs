@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use crate::graph::Csr;
 use crate::plot::svg::{Anchor, Pixel, px, shortened, text, text_width};
@@ -56,7 +56,7 @@ pub(super) struct Label {
 impl Label {
     /// The name on a pale patch, which keeps it legible over edges. The end of the text that is
     /// nearest to the node is fixed, so that it stays beside the node in a narrower font.
-    pub(super) fn draw(&self) -> Markup {
+    pub(super) fn draw(&self) -> Html {
         let Rectangle { centre: [x, y], half_size: [half_width, half_height] } = self.bounds;
         let anchor = match self.side {
             ..0.0 => Anchor::End,

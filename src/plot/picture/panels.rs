@@ -3,7 +3,7 @@
 //! Edges are opaque, so that many pale ones cannot add up to a strong colour, and the strongest
 //! colours are drawn last.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::key::{ADDED_EDGE, CUT_OFF_OPACITY, REMOVED_EDGE};
 use super::{Picture, labels, layout};
@@ -135,7 +135,7 @@ impl<'a, N: Id, E: Id> Drawing<'a, N, E> {
         }
     }
 
-    fn edge(&self, geometry: &Geometry, stroke: &Stroke, ends: [u32; 2]) -> Markup {
+    fn edge(&self, geometry: &Geometry, stroke: &Stroke, ends: [u32; 2]) -> Html {
         let network = self.picture.network;
         let has_arrows = network.is_directed() && network.edge_count() <= MOST_ARROWS;
         let points = ends.map(|end| geometry.points[end as usize]);
@@ -143,7 +143,7 @@ impl<'a, N: Id, E: Id> Drawing<'a, N, E> {
     }
 
     /// The edges that are `shown`, in the colours of the first score.
-    fn edges(&self, geometry: &Geometry, shown: impl Fn(usize) -> bool) -> Markup {
+    fn edges(&self, geometry: &Geometry, shown: impl Fn(usize) -> bool) -> Html {
         let ends = &self.picture.network.csr().ends;
         let scored = self.scale.zip(self.picture.scores.first().map(|(_, scores)| scores.values()));
         // The unchanged edges of a rewiring recede behind the changed ones.
@@ -164,7 +164,7 @@ impl<'a, N: Id, E: Id> Drawing<'a, N, E> {
     }
 
     /// The nodes at these indices. A viewer shows a node's name when the pointer rests on it.
-    fn nodes(&self, geometry: &Geometry, nodes: impl Iterator<Item = usize>) -> Markup {
+    fn nodes(&self, geometry: &Geometry, nodes: impl Iterator<Item = usize>) -> Html {
         let table = self.picture.network.node_table();
         html! {
             g stroke="white" stroke-width=(px(geometry.radius / 6.0)) {
@@ -182,7 +182,7 @@ impl<'a, N: Id, E: Id> Drawing<'a, N, E> {
 
     /// The names of the nodes that are `shown`. Each lies where it would if all were shown, so that
     /// it is in the same position in both panels.
-    fn names(&self, geometry: &Geometry, shown: impl Fn(usize) -> bool) -> Markup {
+    fn names(&self, geometry: &Geometry, shown: impl Fn(usize) -> bool) -> Html {
         let Geometry { size, points, radius, .. } = geometry;
         let csr = self.picture.network.csr();
         let placed = labels::arrange(&self.picture.names, csr, points, *radius, *size);
@@ -190,23 +190,25 @@ impl<'a, N: Id, E: Id> Drawing<'a, N, E> {
     }
 }
 
-/// Markup that both panels show, which is written once and then referred to.
+/// Html that both panels show, which is written once and then referred to.
 struct Shared {
     /// It is made from the content, so that the pictures of one page or notebook do not clash.
     id: String,
-    content: Markup,
+    content: Html,
 }
 
 impl Shared {
-    fn new(content: Markup) -> Self {
-        Self { id: format!("nodes-{:x}", fingerprint(content.0.bytes())), content }
+    fn new(content: Html) -> Self {
+        let text = content.into_string();
+        let id = format!("nodes-{:x}", fingerprint(text.bytes()));
+        Self { id, content: Html::from_already_escaped(text) }
     }
 
-    fn original(&self) -> Markup {
+    fn original(&self) -> Html {
         html! { g id=(self.id) { (self.content) } }
     }
 
-    fn copy(&self) -> Markup {
+    fn copy(&self) -> Html {
         html! { use xlink:href={ "#" (self.id) } {} }
     }
 }

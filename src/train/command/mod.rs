@@ -167,7 +167,7 @@ impl<'a> CommandTrainer<'a> {
             .map_err(|cause| self.failure(format!("could not be started: {cause}")))?;
         let status = self.wait(process, progress)?;
         let read = |path: &Path| -> Result<String> {
-            Ok(String::from_utf8_lossy(&fs::read(path).map_err(io_error(path))?).into_owned())
+            Ok(String::from_utf8_lossy_owned(fs::read(path).map_err(io_error(path))?))
         };
         if status.success() {
             return read(&output);

@@ -91,7 +91,7 @@ impl Results {
                 percent(row.parameters_kept()),
             );
             page.section("The most pruned stage", &text);
-            page.picture(&plot::stages(&row.before.stage, &row.after.stage)?);
+            page.picture(plot::stages(&row.before.stage, &row.after.stage)?);
         }
         page.settings(&self.settings);
         Ok(page.finish())
