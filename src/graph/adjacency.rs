@@ -40,19 +40,24 @@ impl Adjacency {
         // A node is counted at index node + 2, and its write cursor is at node + 1. Once its arcs are
         // written, that cursor has become the next node's offset, so no second array is needed.
         let mut offsets = vec![0u32; nodes + 2];
-        arcs.clone().flatten().for_each(|(node, ..)| offsets[node as usize + 2] += 1);
+        for group in arcs.clone() {
+            for (node, ..) in group {
+                offsets[node as usize + 2] += 1;
+            }
+        }
         let mut total = 0;
         for offset in &mut offsets {
             total += *offset;
             *offset = total;
         }
         let (mut targets, mut edges) = (vec![0; total as usize], vec![0; total as usize]);
-        arcs.flatten().for_each(|(node, target, edge)| {
-            let cursor = &mut offsets[node as usize + 1];
-            targets[*cursor as usize] = target;
-            edges[*cursor as usize] = edge;
-            *cursor += 1;
-        });
+        for group in arcs {
+            for (node, target, edge) in group {
+                let index = offsets[node as usize + 1];
+                offsets[node as usize + 1] = index + 1;
+                (targets[index as usize], edges[index as usize]) = (target, edge);
+            }
+        }
         offsets.pop();
         Self { offsets, targets, edges }
     }

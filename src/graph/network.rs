@@ -272,16 +272,17 @@ impl<N: Id, E: Id> Network<N, E> {
         &self,
         graph: &G,
     ) -> Option<&'static str> {
-        let (nodes, mut edges) = (self.node_table(), graph.edge_list());
+        let (nodes, mut edges) = (self.node_table().as_slice(), graph.edge_list());
         let is_next = |(own_id, merged_index)| {
-            let [a, b] = self.csr().at(merged_index).0.map(|end| nodes.id(end as usize));
+            let ([u, v], _) = self.csr().at(merged_index);
+            let (a, b) = (nodes[u as usize], nodes[v as usize]);
             edges.next().is_some_and(|(id, ends)| {
                 id == own_id && (ends == [a, b] || !self.is_directed() && ends == [b, a])
             })
         };
         if G::directed() != self.is_directed() {
             Some("direction")
-        } else if !graph.node_list().eq(nodes.iter()) {
+        } else if !graph.node_list().eq(nodes.iter().copied()) {
             Some("nodes")
         } else if !self.merged_indices().all(is_next) || edges.next().is_some() {
             Some("edges")

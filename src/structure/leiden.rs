@@ -187,7 +187,8 @@ impl Search<'_> {
         labels: &[u32],
         attachments: &[Attachment],
     ) -> Result<Vec<u32>> {
-        let (objective, totals) = (self.objective, shares_by_label(&graph.shares, labels));
+        let (objective, totals) =
+            (self.objective, shares_by_label(&graph.shares, labels, labels.len()));
         let single_part = |node: usize| Part {
             community: labels[node],
             share: graph.shares[node],

@@ -96,7 +96,8 @@ pub(super) fn move_nodes(
     tracker: &Tracker<'_>,
 ) -> Result<Moved> {
     let nodes = graph.node_count();
-    let (mut shares, mut sizes) = (shares_by_label(&graph.shares, labels), vec![0u32; nodes]);
+    let (mut shares, mut sizes) =
+        (shares_by_label(&graph.shares, labels, nodes), vec![0u32; nodes]);
     labels.iter().for_each(|&label| sizes[label as usize] += 1);
     let mut unused: Vec<u32> = (0..nodes as u32).filter(|&c| sizes[c as usize] == 0).collect();
     let mut attachments: Vec<_> =

@@ -104,11 +104,14 @@ impl<'a> NullModel<'a> {
 
         let mut has_loop = vec![false; csr.node_count()];
         csr.loops.iter().for_each(|&(node, _)| has_loop[node as usize] = true);
-        let nodes: Vec<u32> = (0..csr.node_count() as u32)
-            .filter(|&node| csr.degree(node) > 0 || has_loop[node as usize])
-            .collect();
-        let mut indices = vec![0; csr.node_count()];
-        (0..).zip(&nodes).for_each(|(index, &node)| indices[node as usize] = index);
+        let (mut nodes, mut indices) =
+            (Vec::with_capacity(has_loop.len()), vec![0; has_loop.len()]);
+        for (node, has_loop) in (0..).zip(has_loop) {
+            if has_loop || csr.degree(node) > 0 {
+                indices[node as usize] = nodes.len() as u32;
+                nodes.push(node);
+            }
+        }
 
         // The shares start as plain sums. An undirected graph has all of them under `outgoing`.
         let sum_at = |lists: &Adjacency, node| match strengths.as_deref() {
@@ -172,21 +175,23 @@ impl<'a> NullModel<'a> {
 
     /// The modularity of the partition that gives each node a label below the number of nodes.
     pub(crate) fn modularity(&self, labels: &[u32]) -> f64 {
-        let inside_edges = (0..self.csr.edge_count() as u32).map(|edge| {
-            let [u, v] = self.ends(edge).map(|end| labels[end as usize]);
-            std::hint::select_unpredictable(u == v, self.strength(edge), 0.0)
-        });
-        let inside = inside_edges.chain(self.loop_strengths.iter().copied());
-        let inside = inside.fold(0.0, |sum, strength| sum + strength);
-        let expected = shares_by_label(&self.shares, labels).into_iter();
+        let label = |node: u32| labels[self.index_of(node) as usize];
+        let mut inside = 0.0;
+        for (edge, &[u, v]) in (0..).zip(&self.csr.ends) {
+            inside +=
+                std::hint::select_unpredictable(label(u) == label(v), self.strength(edge), 0.0);
+        }
+        self.loop_strengths.iter().for_each(|strength| inside += strength);
+        let label_count = labels.iter().max().map_or(0, |&last| last as usize + 1);
+        let expected = shares_by_label(&self.shares, labels, label_count).into_iter();
         let expected = expected.fold(0.0, |sum, share| sum + share.outgoing * share.incoming);
         inside * self.objective.per_strength - self.objective.resolution * expected
     }
 }
 
-/// The summed share of the nodes with each label, for all labels below the number of nodes.
-pub(crate) fn shares_by_label(shares: &[Share], labels: &[u32]) -> Vec<Share> {
-    let mut totals = vec![Share::default(); labels.len()];
+/// The summed share of the nodes with each label, for all labels below `count`.
+pub(crate) fn shares_by_label(shares: &[Share], labels: &[u32], count: usize) -> Vec<Share> {
+    let mut totals = vec![Share::default(); count];
     labels.iter().zip(shares).for_each(|(&label, &share)| totals[label as usize] += share);
     totals
 }

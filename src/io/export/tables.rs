@@ -52,7 +52,7 @@ pub(super) fn write_edges(document: Document<'_>, mut out: impl Write) -> io::Re
         return edges.write_in_parallel(&mut out, |edges, text| {
             // Looking all the names up first lets their cache misses overlap.
             let ends: Vec<_> =
-                edges.iter().map(|edge| edge.0.map(|end| &names[end as usize])).collect();
+                edges.iter().map(|&([u, v], _)| [&names[u as usize], &names[v as usize]]).collect();
             let mut csv = CsvWriter::without_header(text);
             for ([source, target], &(_, edge)) in ends.into_iter().zip(edges) {
                 finish_row(csv.ready(source).ready(target), &columns, edge)?;

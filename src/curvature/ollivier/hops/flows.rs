@@ -120,9 +120,13 @@ impl<'a> Flows<'a> {
         column.is_some()
     }
 
-    /// Adds a sender unless its supply is 0. It does not branch on that.
+    /// Adds a sender unless its supply is 0. A branch on that pays only in a wide problem, where it
+    /// mostly goes one way.
     #[inline(always)]
-    pub(super) fn add_sender(&mut self, node: u32, supply: u64) {
+    pub(super) fn add_sender<const W: usize>(&mut self, node: u32, supply: u64) {
+        if W != 1 && supply == 0 {
+            return;
+        }
         let count = self.senders.len() + usize::from(supply > 0);
         self.senders.push(Sender {
             node,

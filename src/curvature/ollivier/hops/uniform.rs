@@ -150,9 +150,9 @@ impl Units {
                     flows.close_node::<W>(select_unpredictable(is_other, node, y)) & is_other,
                 );
             moving -= staying;
-            flows.add_sender(node, (supply - staying) * u64::from(is_other));
+            flows.add_sender::<W>(node, (supply - staying) * u64::from(is_other));
         }
-        flows.add_sender(y, surplus_at_y);
+        flows.add_sender::<W>(y, surplus_at_y);
         let next_to_everything = held_at_x.saturating_sub(at_x) + wanted_at_y.saturating_sub(at_y);
         Ok(moving
             + flows.extra_cost::<W>(view, &deficits, moving.saturating_sub(next_to_everything))?)

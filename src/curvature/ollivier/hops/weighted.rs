@@ -173,7 +173,7 @@ impl Masses for Weighted<'_> {
             } else if is_only_sender {
                 surplus_at_y = surplus;
             } else {
-                flows.add_sender(node, surplus);
+                flows.add_sender::<W>(node, surplus);
             }
         }
         let total = total_supply.min(self.total_demand);
