@@ -1,11 +1,9 @@
-//! Writes CSV in which users' text stays text.
+//! Writes CSV in which users' text stays text. That takes more quotes than CSV libraries can be asked
+//! for, so [`csv_field`] chooses them, and the writer only joins the fields.
 
 use std::borrow::Cow;
-use std::fmt::NumBuffer;
-use std::fmt::{Display, Write as _};
-use std::io::{self, Write};
-
-use csv::{ByteRecord, QuoteStyle, WriterBuilder};
+use std::fmt::{Display, NumBuffer, Write as _};
+use std::io::{self, BufWriter, Write};
 
 use super::WRITE_BUFFER_BYTES;
 use super::formula::escape_formula;
@@ -56,8 +54,12 @@ pub(super) fn with_digits<T>(number: f64, take: impl FnOnce(&str) -> T) -> T {
 /// ```
 #[derive(Debug)]
 pub struct CsvWriter<W: Write> {
-    writer: csv::Writer<W>,
-    row: ByteRecord,
+    out: BufWriter<W>,
+    /// The row so far, with a comma after each field, and how many fields it has.
+    row: Vec<u8>,
+    fields: usize,
+    /// How many fields the first row had.
+    columns: Option<usize>,
     /// The text of the latest value, kept so that it is allocated once.
     scratch: String,
 }
@@ -73,18 +75,16 @@ impl<W: Write> CsvWriter<W> {
 
     /// Starts a part of a table, whose header is written elsewhere.
     pub(super) fn without_header(out: W) -> Self {
-        // The library cannot quote single fields on request, so `csv_field` chooses the quotes.
-        let writer = WriterBuilder::new()
-            .quote_style(QuoteStyle::Never)
-            .buffer_capacity(WRITE_BUFFER_BYTES)
-            .from_writer(out);
-        Self { writer, row: ByteRecord::new(), scratch: String::new() }
+        let out = BufWriter::with_capacity(WRITE_BUFFER_BYTES, out);
+        Self { out, row: Vec::new(), fields: 0, columns: None, scratch: String::new() }
     }
 
     /// Adds a field that needs no quotes, or already has them.
     #[inline]
     pub(super) fn ready(&mut self, field: &str) -> &mut Self {
-        self.row.push_field(field.as_bytes());
+        self.row.extend_from_slice(field.as_bytes());
+        self.row.push(b',');
+        self.fields += 1;
         self
     }
 
@@ -105,9 +105,11 @@ impl<W: Write> CsvWriter<W> {
 
     /// Adds anything that can be displayed, such as a count or a choice.
     pub fn value(&mut self, value: impl Display) -> &mut Self {
-        self.scratch.clear();
-        write!(self.scratch, "{value}").expect("a string takes any text");
-        self.row.push_field(csv_field(&self.scratch).as_bytes());
+        let mut text = std::mem::take(&mut self.scratch);
+        text.clear();
+        write!(text, "{value}").expect("a string takes any text");
+        self.text(&text);
+        self.scratch = text;
         self
     }
 
@@ -119,19 +121,25 @@ impl<W: Write> CsvWriter<W> {
     /// Writes the row.
     #[inline]
     pub fn end_row(&mut self) -> io::Result<()> {
-        let written = self.writer.write_byte_record(&self.row);
-        self.row.clear();
-        // The library's own conversion would hide the kind of error, such as a closed pipe.
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(cause) => cause,
-            _ => {
-                io::Error::new(io::ErrorKind::InvalidInput, "a row and the header differ in length")
+        let fields = std::mem::take(&mut self.fields);
+        let written = match &mut self.row[..] {
+            _ if fields != *self.columns.get_or_insert(fields) => Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "a row and the header differ in length",
+            )),
+            // Readers would skip an empty line.
+            [] | [_] => self.out.write_all(b"\"\"\n"),
+            [.., last_comma] => {
+                *last_comma = b'\n';
+                self.out.write_all(&self.row)
             }
-        })
+        };
+        self.row.clear();
+        written
     }
 
     /// Writes whatever is still buffered.
     pub fn finish(mut self) -> io::Result<()> {
-        self.writer.flush()
+        self.out.flush()
     }
 }

@@ -163,7 +163,7 @@ impl Names {
         // The table of numbers cannot give this name back, so texts are kept from here on.
         self.texts();
         self.by_text.insert(name.into(), self.count as u32);
-        self.add(name)
+        self.add(|texts| texts.push(name))
     }
 
     /// As [`index`](Self::index), for the name that is this number.
@@ -181,16 +181,17 @@ impl Names {
             self.by_number.resize(number + 1, NONE);
         }
         if self.by_number[number] == NONE {
-            self.by_number[number] = self.add(number.format_into(&mut NumBuffer::new()));
+            self.by_number[number] =
+                self.add(|texts| texts.push(number.format_into(&mut NumBuffer::new())));
         }
         self.by_number[number]
     }
 
-    /// Gives a new name the next index.
+    /// Gives a new name the next index. `push` writes its text, if texts are kept.
     #[inline]
-    fn add(&mut self, name: &str) -> u32 {
+    fn add(&mut self, push: impl FnOnce(&mut Texts)) -> u32 {
         if let Some(texts) = self.texts.get_mut() {
-            texts.push(name);
+            push(texts);
         }
         self.count += 1;
         self.count as u32 - 1

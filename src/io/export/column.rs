@@ -107,7 +107,10 @@ pub(super) fn escape_all<'a>(
     names: &'a Texts,
     escape: impl Fn(&'a str) -> io::Result<Cow<'a, str>>,
 ) -> io::Result<Cow<'a, Texts>> {
-    if names.iter().all(|name| matches!(escape(name), Ok(Cow::Borrowed(same)) if same == name)) {
+    if names
+        .iter()
+        .all(|name| matches!(escape(name), Ok(Cow::Borrowed(same)) if std::ptr::eq(same, name)))
+    {
         return Ok(Cow::Borrowed(names));
     }
     let mut escaped = Texts::default();
