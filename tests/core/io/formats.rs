@@ -198,6 +198,19 @@ fn node_attributes_reach_every_format_that_has_nodes() {
 }
 
 #[test]
+fn a_csv_row_is_never_blank_and_must_fit_the_header() -> std::io::Result<()> {
+    let mut text = Vec::new();
+    let mut table = graph_ricci::io::CsvWriter::new(&mut text, ["x"])?;
+    table.empty().end_row()?;
+    let refused = table.value(1).value(2).end_row().unwrap_err();
+    assert_eq!(refused.to_string(), "a row and the header differ in length");
+    table.value("a,b").end_row()?;
+    table.finish()?;
+    assert_eq!(text, b"x\n\"\"\n\"a,b\"\n");
+    Ok(())
+}
+
+#[test]
 fn a_file_is_replaced_only_by_a_complete_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("kept.graphml");
