@@ -130,8 +130,9 @@ fn lesser(a: f64, b: f64) -> f64 {
 mod tests {
     use super::*;
     use crate::graph::Csr;
+    use crate::random::{FastStream, Stream};
     use crate::search::{Dijkstra, LANES, LaneSearch};
-    use crate::{Direction, NetworkBuilder, WeightKind, generate};
+    use crate::{Direction, NetworkBuilder, WeightKind};
 
     const NODES: usize = 3000;
 
@@ -183,13 +184,15 @@ mod tests {
 
     #[test]
     fn scattered_targets_get_dijkstras_bits_even_if_a_search_gives_up() -> crate::Result<()> {
-        let graph = generate::erdos_renyi_directed(NODES, 6.0 / NODES as f64, 1)?;
-        let ends = graph.raw_edges().iter().map(|e| [e.source().index(), e.target().index()]);
+        let mut stream = FastStream::new(1);
+        let ends = Vec::from_iter(
+            (0..6 * NODES).map(|edge| [edge / 6, stream.below(NODES as u32) as usize]),
+        );
         for direction in [Direction::Undirected, Direction::Directed] {
             let builder =
                 NetworkBuilder::default().weights(WeightKind::Length).direction(direction);
             let ended = |length: fn(f64) -> f64| -> crate::Result<usize> {
-                let sizes = (0..graph.edge_count()).map(|edge| (edge * 37 % 13) as f64);
+                let sizes = (0..ends.len()).map(|edge| (edge * 37 % 13) as f64);
                 let lengths: Vec<f64> = sizes.map(length).collect();
                 Ok(ended_searches(builder.edges(NODES, ends.clone(), Some(&lengths))?.csr()))
             };
