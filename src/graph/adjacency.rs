@@ -39,6 +39,7 @@ impl Adjacency {
     ) -> Self {
         // A node is counted at index node + 2, and its write cursor is at node + 1. Once its arcs are
         // written, that cursor has become the next node's offset, so no second array is needed.
+        // The loops are nested because flattening the groups made conversion take half as long again.
         let mut offsets = vec![0u32; nodes + 2];
         for group in arcs.clone() {
             for (node, ..) in group {

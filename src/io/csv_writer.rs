@@ -1,5 +1,5 @@
-//! Writes CSV in which users' text stays text. That takes more quotes than CSV libraries can be asked
-//! for, so [`csv_field`] chooses them, and the writer only joins the fields.
+//! Writes CSV in which users' text stays text. That takes quotes around fields that CSV itself would
+//! leave bare, so [`csv_field`] chooses the quotes, and the writer only joins the fields.
 
 use std::borrow::Cow;
 use std::fmt::{Display, NumBuffer, Write as _};
@@ -127,7 +127,7 @@ impl<W: Write> CsvWriter<W> {
                 io::ErrorKind::InvalidInput,
                 "a row and the header differ in length",
             )),
-            // Readers would skip an empty line.
+            // A row of one empty field is written in quotes, since readers would skip an empty line.
             [] | [_] => self.out.write_all(b"\"\"\n"),
             [.., last_comma] => {
                 *last_comma = b'\n';

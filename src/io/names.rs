@@ -1,7 +1,6 @@
 //! Nodes' names and their indices.
 
-use std::fmt::NumBuffer;
-use std::fmt::{Display, Write};
+use std::fmt::{Display, NumBuffer, Write};
 use std::hash::BuildHasher;
 use std::ops::Index;
 use std::sync::OnceLock;

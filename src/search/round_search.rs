@@ -7,11 +7,12 @@
 
 use super::targets::{LengthGraph, ROUNDING, Target, Targets};
 
-/// A source gives up once it has followed this many arcs for each target of all the sources, as it
-/// does among very uneven lengths. On nearest-neighbour graphs it needs one to five on average.
+/// A source's search gives up once it has followed this many arcs for each target of the whole batch
+/// of sources, which happens among very uneven lengths. A higher value wastes more before the lanes
+/// take over. Nearest-neighbour graphs needed fewer than ten on average.
 const MAX_ARCS_PER_TARGET: usize = 64;
 
-/// A distance that was the least to its node when it was found.
+/// A record that a node's distance fell to this value. A later label for the node outdates it.
 #[derive(Clone, Copy, Default)]
 struct Label {
     node: u32,
@@ -26,6 +27,7 @@ pub(super) struct RoundSearch {
     label_count: usize,
     /// The nodes from which this round continues.
     front: Vec<u32>,
+    /// The targets that the current source needs.
     own_targets: Vec<Target>,
 }
 
@@ -73,7 +75,7 @@ impl RoundSearch {
         true
     }
 
-    /// Takes the labels from `first` on that still hold and are below the limit.
+    /// Makes the front from the labels from `first` on, but for those outdated or beyond the limit.
     fn choose_front(&mut self, first: usize, limit: f64) {
         self.front.resize(self.label_count - first, 0);
         let (front, distances, mut count) = (&mut self.front[..], &self.distances[..], 0);
@@ -84,7 +86,7 @@ impl RoundSearch {
         self.front.truncate(count);
     }
 
-    /// Follows the front's arcs, of which there are so many.
+    /// Follows the arcs that leave the front. `arcs` is their number, and each may add a label.
     fn follow_arcs(&mut self, graph: &LengthGraph<'_>, arcs: usize) {
         self.labels.resize(self.labels.len().max(self.label_count + arcs), Label::default());
         let (labels, distances) = (&mut self.labels[..], &mut self.distances[..]);
@@ -109,7 +111,8 @@ impl RoundSearch {
         self.own_targets.iter().map(needed).fold(0.0, f64::max)
     }
 
-    /// A target's distance. The arcs into it are read only if a better way could end beyond the limit.
+    /// A target's distance once the search has ended. The search did not continue from nodes beyond
+    /// the limit, so the arcs into the target are read if one of those nodes could still improve it.
     fn with_last_arc(&self, graph: &LengthGraph<'_>, node: u32, limit: f64) -> f64 {
         let held = self.distances[node as usize];
         if held * ROUNDING - graph.shortest_incoming[node as usize] <= limit {
@@ -121,7 +124,7 @@ impl RoundSearch {
     }
 }
 
-/// This is one instruction, where `f64::min` takes three to allow for NaN.
+/// The lesser of two distances. This takes one instruction, where `f64::min` takes three to allow for NaN.
 fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }

@@ -28,9 +28,11 @@ const NODES_PER_TARGET: usize = 16;
 /// vain, which doubled the time on a control-flow graph. The value was set by judgement.
 const FAR_FACTOR: f64 = 4.0;
 
-/// Searching together pays if a target is wanted in this many lanes on average, or if there are fewer
-/// targets than [`LEAST_SCATTERED`]. Nearest-neighbour graphs of 2 to 16 dimensions gave both values.
+/// Sources search together if a target is wanted by at least this many of them on average. With
+/// fewer, separate searches were as quick or quicker on nearest-neighbour graphs of 3 to 16 dimensions.
 const LANES_PER_SHARED_TARGET: usize = 5;
+/// Sources with fewer targets than this always search together. Separate searches were slower on
+/// roads and grids, which stay below it.
 const LEAST_SCATTERED: usize = 200;
 
 /// A path is followed unless it exceeds the way through a landmark by this share of the longest such
@@ -202,8 +204,8 @@ impl<'a> Targets<'a> {
         own.truncate(count);
     }
 
-    /// Whether the sources have many targets and share few of them, so that each had better search
-    /// alone. Only the lanes can use landmarks.
+    /// Whether the sources have many targets and share few of them, so that each should search
+    /// alone. It is never so with landmarks, since a search in rounds cannot use them.
     pub(super) fn are_scattered(&self) -> bool {
         let lanes = self.targets.iter().map(|target| target.lanes.count_ones() as usize);
         self.graph.landmarks.is_none()

@@ -78,10 +78,11 @@ pub fn ollivier<G: ToNetwork>(graph: &G) -> Result<EdgeScores<G::Node, G::Edge>>
 ///
 /// With distances by paths, each edge is a transport problem of at most d_u × d_v routes. Their
 /// distances are found in batches of up to 128 MB for each thread and 1 GB in all, by searches that
-/// stop once they have found what the batch needs. On roads, grids and nearest-neighbour graphs the
-/// time is linear, however uneven the lengths. A graph of small diameter is first contracted to a
-/// core, whose table of distances takes up to 256 MB. If its core is too large for that, each search
-/// covers most of the graph. An edge of a pendant tree takes constant time, and so does a hub's edge
+/// stop once they have found what the batch needs. On roads, grids and nearest-neighbour graphs of
+/// few dimensions the time is linear, however uneven the lengths. With many dimensions it grows
+/// faster than the edges. A graph of small diameter is first contracted to a core, whose table of
+/// distances takes up to 256 MB. If its core is too large for that, each search covers most of the
+/// graph. An edge of a pendant tree takes constant time, and so does a hub's edge
 /// if the hub's neighbours are far from each other but for the hub.
 ///
 /// # Source

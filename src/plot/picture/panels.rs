@@ -190,7 +190,7 @@ impl<'a, N: Id, E: Id> Drawing<'a, N, E> {
     }
 }
 
-/// Html that both panels show, which is written once and then referred to.
+/// Markup that both panels show, which is written once and then referred to.
 struct Shared {
     /// It is made from the content, so that the pictures of one page or notebook do not clash.
     id: String,

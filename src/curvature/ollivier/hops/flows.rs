@@ -120,8 +120,8 @@ impl<'a> Flows<'a> {
         column.is_some()
     }
 
-    /// Adds a sender unless its supply is 0. A branch on that pays only in a wide problem, where it
-    /// mostly goes one way.
+    /// Adds a sender unless its supply is 0. With wide rows a branch tests that, since it mostly goes
+    /// one way. With rows of one word it cannot be predicted, so the sender is added and taken back.
     #[inline(always)]
     pub(super) fn add_sender<const W: usize>(&mut self, node: u32, supply: u64) {
         if W != 1 && supply == 0 {

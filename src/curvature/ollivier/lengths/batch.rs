@@ -166,8 +166,8 @@ impl<'a> Batches<'a> {
         while let Some(&owner) = self.owners.get(self.next_owner) {
             let passed = self.next_owner - first_owner;
             let is_compact = batch.receivers.len() as f64 <= RECEIVERS_PER_NODE * passed as f64;
-            // In a small world, a batch is compact only near the end, and a short last batch would
-            // repeat half of its searches.
+            // A batch ends early only if as many owners remain as it has passed. In a small world,
+            // even a few last owners would need half of all the searches again.
             let may_end = (least_owners..=self.owners.len() - self.next_owner).contains(&passed)
                 && self.next_owner.is_multiple_of(LANES);
             if batch.is_full(budget) || is_compact && may_end {
